@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(kinelab VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "A real-time workbench for computer animation")
+
+option(KINELAB_TESTS "Build the tests" ON)
+option(KINELAB_BENCH "Build the benchmarks, which need Bullet and FFTW" OFF)
+option(KINELAB_WERROR "Treat compiler warnings as errors" OFF)
+option(KINELAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
+
+add_subdirectory(third_party)
+add_subdirectory(sim)
+add_subdirectory(render)
+add_subdirectory(app)
+
+if(KINELAB_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(KINELAB_BENCH)
+  add_subdirectory(bench)
+endif()

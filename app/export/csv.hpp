@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace kinelab::app {
+
+// Builds CSV text (RFC 4180) a cell at a time.
+class CsvText {
+ public:
+  // Written so that it reads back exactly.
+  CsvText& number(double value);
+  // Quoted if need be. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+  CsvText& text(std::string_view value);
+  void end_row();
+
+  // The rows so far, which are then forgotten.
+  std::string take();
+
+ private:
+  void start_cell();
+
+  std::string text_;
+  bool row_is_empty_ = true;
+};
+
+}  // namespace kinelab::app

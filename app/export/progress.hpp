@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace kinelab::app {
+
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted; the frames already finished are kept") {}
+};
+
+// Makes Ctrl-C and SIGTERM ask the work to stop, so that it can clean up. Asking twice ends it at once.
+void catch_interrupts();
+bool was_interrupted();
+// Throws Interrupted if a stop was asked for.
+void check_interrupt();
+
+// A line on standard error with the share done and the time left, if that is a terminal.
+class Progress {
+ public:
+  Progress(std::string label, std::int64_t total);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress();
+
+  // One more is done. Also checks for an interrupt.
+  void advance();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  std::string label_;
+  std::int64_t total_, done_ = 0;
+  Clock::time_point start_ = Clock::now(), last_shown_ = start_;
+};
+
+// Prints "kinelab: warning: ..." on standard error.
+void warn(std::string_view message);
+
+}  // namespace kinelab::app

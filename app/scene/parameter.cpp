@@ -1,0 +1,156 @@
+#include "app/scene/parameter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/core/error.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+// The solvers work in single precision, where the square of anything larger overflows.
+constexpr double largest_magnitude = 1e18;
+
+double parse_valid_number(const Parameter& parameter, std::string_view text) {
+  const double value = parameter.kind == Parameter::Kind::integer
+                           ? static_cast<double>(sim::parse_integer(text))
+                           : sim::parse_number(text);
+  const auto require = [&](bool holds, std::string_view relation, double bound) {
+    if (!holds) throw sim::InputError(fmt::format("it must be {} {}, not {}", relation, bound, value));
+  };
+  const double largest =
+      parameter.kind == Parameter::Kind::integer ? std::numeric_limits<int>::max() : largest_magnitude;
+  const double lowest = std::max(parameter.lowest, -largest);
+  const double highest = std::min(parameter.highest, largest);
+  if (parameter.lowest_is_excluded) require(value > lowest, "more than", lowest);
+  require(value >= lowest, "at least", lowest);
+  require(value <= highest, "at most", highest);
+  return value;
+}
+
+bool parse_toggle(std::string_view text) {
+  const std::string word = sim::lower_case(text);
+  if (word == "true" || word == "on" || word == "yes" || word == "1") return true;
+  if (word == "false" || word == "off" || word == "no" || word == "0") return false;
+  throw sim::InputError(fmt::format("it takes true or false, not {}", sim::in_quotes(text)));
+}
+
+std::string parse_choice(const Parameter& parameter, std::string_view text) {
+  for (const std::string& choice : parameter.choices) {
+    if (sim::equal_ignoring_case(choice, text)) return choice;
+  }
+  throw sim::InputError(fmt::format("{} is not one of {}{}", sim::in_quotes(text),
+                                    fmt::join(parameter.choices, ", "),
+                                    sim::suggestion(text, parameter.choices)));
+}
+
+std::vector<double> parse_list(const Parameter& parameter, std::string_view text) {
+  std::vector<double> numbers;
+  for (const std::string_view item : sim::split(text, ','))
+    numbers.push_back(parse_valid_number(parameter, item));
+  if (parameter.list_length != 0 && numbers.size() != parameter.list_length) {
+    throw sim::InputError(fmt::format("it takes {} numbers with commas between, not {}",
+                                      parameter.list_length, numbers.size()));
+  }
+  return numbers;
+}
+
+double nudged_number(const Parameter& parameter, double value, int direction) {
+  double next = 0;
+  if (parameter.is_logarithmic) {
+    constexpr double factor = 1.15;
+    // A factor can neither leave zero nor reach it, so the last step is from and to this value.
+    const double smallest = parameter.slider_min > 0 ? parameter.slider_min : parameter.slider_max * 1e-4;
+    next = direction > 0 ? std::max(value * factor, smallest) : value <= smallest ? 0 : value / factor;
+  } else {
+    next = value + direction * (parameter.slider_max - parameter.slider_min) / 60;
+  }
+  next = sim::parse_number(fmt::format("{:.4g}", next));
+  if (parameter.kind == Parameter::Kind::integer) next = direction > 0 ? std::ceil(next) : std::floor(next);
+  // A value set beyond the slider may come back toward it, but go no further out.
+  return std::clamp(next, std::min(value, parameter.slider_min), std::max(value, parameter.slider_max));
+}
+
+}  // namespace
+
+Parameter& Parameter::slider(double min, double max) {
+  slider_min = min;
+  slider_max = max;
+  return *this;
+}
+
+Parameter& Parameter::log_slider(double min, double max) {
+  is_logarithmic = true;
+  return slider(min, max);
+}
+
+Parameter& Parameter::valid(double low, double high) {
+  lowest = low;
+  highest = high;
+  return *this;
+}
+
+Parameter& Parameter::positive() {
+  lowest_is_excluded = true;
+  return non_negative();
+}
+
+Parameter& Parameter::non_negative() { return valid(0, highest); }
+
+Parameter& Parameter::length(std::size_t count) {
+  list_length = count;
+  return *this;
+}
+
+Parameter& Parameter::on_restart() {
+  needs_restart = true;
+  return *this;
+}
+
+Parameter& Parameter::keys(std::string raise, std::string lower) {
+  raise_key = std::move(raise);
+  lower_key = std::move(lower);
+  return *this;
+}
+
+Value Parameter::parse(std::string_view text) const {
+  try {
+    switch (kind) {
+      case Kind::number:
+      case Kind::integer:
+        return parse_valid_number(*this, sim::trimmed(text));
+      case Kind::toggle:
+        return parse_toggle(sim::trimmed(text));
+      case Kind::choice:
+        return parse_choice(*this, sim::trimmed(text));
+      case Kind::list:
+        return parse_list(*this, text);
+      default:
+        return std::string(text);
+    }
+  } catch (const sim::InputError& error) {
+    throw sim::InputError(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+Value Parameter::nudged(const Value& value, int direction) const {
+  if (kind == Kind::toggle) return !std::get<bool>(value);
+  if (kind != Kind::choice) return nudged_number(*this, std::get<double>(value), direction);
+  const auto index =
+      std::find(choices.begin(), choices.end(), std::get<std::string>(value)) - choices.begin();
+  return choices[(index + choices.size() + direction) % choices.size()];
+}
+
+std::string to_text(const Value& value) {
+  if (const auto* list = std::get_if<std::vector<double>>(&value))
+    return fmt::format("{}", fmt::join(*list, ","));
+  if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
+  if (const auto* toggle = std::get_if<bool>(&value)) return *toggle ? "true" : "false";
+  return std::get<std::string>(value);
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <limits>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace kinelab::app {
+
+using Value = std::variant<bool, double, std::string, std::vector<double>>;
+
+// NAME=VALUE as a user types it.
+struct Assignment {
+  std::string name, value;
+};
+
+// One constant of a scene. Sliders, --set, `list`, recordings and the manual are all made from this.
+struct Parameter {
+  enum class Kind { number, integer, toggle, choice, list, text, file };
+
+  Kind kind;
+  std::string name;
+  Value initial;
+  std::string unit;
+  std::string help;
+  std::string group;
+  std::vector<std::string> choices;  // of a choice; for text, values to offer
+
+  // The reach of the slider and the keys. --set takes any valid value.
+  double slider_min = 0, slider_max = 1;
+  bool is_logarithmic = false;
+
+  // What is physically possible, for a number or each number of a list.
+  double lowest = -std::numeric_limits<double>::infinity();
+  double highest = std::numeric_limits<double>::infinity();
+  bool lowest_is_excluded = false;
+  std::size_t list_length = 0;  // 0 for any
+
+  bool needs_restart = false;
+  std::string raise_key, lower_key;
+
+  // These refine a declaration in a chain: d.number(...).slider(0, 10).positive().
+  Parameter& slider(double min, double max);
+  // For a range of several decades. It may start at 0.
+  Parameter& log_slider(double min, double max);
+  Parameter& valid(double low, double high);
+  Parameter& positive();
+  Parameter& non_negative();
+  Parameter& length(std::size_t count);
+  // The scene reads it only when it is constructed.
+  Parameter& on_restart();
+  // The keys raise and lower a number, step through a choice with wrapping, or flip a toggle.
+  Parameter& keys(std::string raise, std::string lower = "");
+
+  // Throws sim::InputError, naming the parameter and what it takes.
+  Value parse(std::string_view text) const;
+  // The value after one press of the raise (+1) or lower (-1) key.
+  Value nudged(const Value& value, int direction) const;
+};
+
+// Text that parse() turns back into exactly this value.
+std::string to_text(const Value& value);
+
+}  // namespace kinelab::app

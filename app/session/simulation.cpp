@@ -1,0 +1,161 @@
+#include "app/session/simulation.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "app/scene/registry.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+// The registry's declarations live as long as the program, so nothing needs to own them.
+std::shared_ptr<const Declaration> registered(const SceneType& type) {
+  return {std::shared_ptr<void>(), &type.declaration};
+}
+
+void assign_known(Settings& settings, const std::vector<Assignment>& assignments) {
+  for (const Assignment& assignment : assignments) {
+    if (settings.declaration().find(assignment.name) != nullptr) settings.assign(assignment);
+  }
+}
+
+}  // namespace
+
+Simulation::Simulation(std::string_view scene, const std::vector<Assignment>& assignments, std::uint64_t seed)
+    : type_(&scene_type(scene)), settings_(registered(*type_), seed) {
+  start({}, assignments);
+}
+
+Simulation::Simulation(const Simulation& other)
+    : type_(other.type_),
+      settings_(other.settings_),
+      scene_(other.scene_->clone()),
+      steps_(other.steps_),
+      restart_step_(other.restart_step_),
+      dt_(other.dt_),
+      time_at_dt_change_(other.time_at_dt_change_),
+      steps_at_dt_change_(other.steps_at_dt_change_),
+      scene_epoch_(other.scene_epoch_),
+      is_dragging_(other.is_dragging_) {}
+
+// A scene's file can add parameters, so a name is known to be wrong only once the scene exists. `kept` are
+// the values from before a restart, which are dropped if their parameter is gone.
+void Simulation::start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments) {
+  Settings first(registered(*type_), settings_.seed());
+  assign_known(first, kept);
+  assign_known(first, assignments);
+  std::unique_ptr<Scene> scene = type_->create(first);
+
+  auto declaration = std::make_shared<Declaration>(type_->declaration);
+  scene->refine(*declaration);
+  Settings settings(std::move(declaration), settings_.seed());
+  assign_known(settings, kept);
+  for (const Assignment& assignment : assignments) settings.assign(assignment);
+
+  scene_.swap(scene);
+  const double earlier_epoch = std::exchange(scene_epoch_, time());
+  try {
+    adopt(std::move(settings));
+  } catch (...) {
+    scene_.swap(scene);
+    scene_epoch_ = earlier_epoch;
+    throw;
+  }
+  restart_step_ = steps_;
+  is_dragging_ = false;
+}
+
+void Simulation::adopt(Settings settings) {
+  scene_->configure(settings);
+  settings_ = std::move(settings);
+  const std::optional<Clip> clip = scene_->clip();
+  const double dt = clip ? 1 / clip->rate : settings_.number("dt");
+  if (dt != dt_) {
+    time_at_dt_change_ = time();
+    steps_at_dt_change_ = steps_;
+    dt_ = dt;
+  }
+  sample(time());
+}
+
+template <class Action>
+void Simulation::with_settings(const Action& action) {
+  Settings settings = settings_;
+  action(settings);
+  if (!std::ranges::equal(settings.values(), settings_.values())) adopt(std::move(settings));
+  sample(time());
+}
+
+bool Simulation::press_key(const std::string& key) {
+  for (const Parameter& parameter : declaration().parameters) {
+    if (key.empty() || (key != parameter.raise_key && key != parameter.lower_key)) continue;
+    const Value value = parameter.nudged(settings_[parameter.name], key == parameter.raise_key ? 1 : -1);
+    return apply(Assignment{parameter.name, to_text(value)});
+  }
+  if (std::ranges::count(declaration().keys, key, &Key::name) == 0) return false;
+  with_settings([&](Settings& settings) { scene_->press_key(key, settings); });
+  return true;
+}
+
+bool Simulation::apply(const Event& event) {
+  if (const auto* assignment = std::get_if<Assignment>(&event)) {
+    const Parameter* parameter = declaration().find(assignment->name);
+    if (parameter != nullptr && parameter->needs_restart) return apply(Restart{{*assignment}});
+    // The scene may refuse the value half-way through taking it, so the one that tries is a copy.
+    Simulation trial = *this;
+    trial.with_settings([&](Settings& settings) { settings.assign(*assignment); });
+    *this = std::move(trial);
+  } else if (const auto* press = std::get_if<KeyPress>(&event)) {
+    return press_key(press->key);
+  } else if (const auto* grab = std::get_if<Grab>(&event)) {
+    apply(Release{});
+    with_settings([&](Settings& settings) { is_dragging_ = scene_->grab(grab->pointer, settings); });
+    return is_dragging_;
+  } else if (const auto* drag = std::get_if<Drag>(&event)) {
+    if (!is_dragging_) return false;
+    with_settings([&](Settings& settings) { scene_->drag(drag->pointer, settings); });
+  } else if (std::holds_alternative<Release>(event)) {
+    if (!std::exchange(is_dragging_, false)) return false;
+    scene_->release();
+    sample(time());
+  } else if (const auto* seek = std::get_if<Seek>(&event)) {
+    if (!scene_->clip()) return false;
+    scene_epoch_ = time() - seek->time;
+    sample(time());
+  } else {
+    start(settings_.changes(), std::get<Restart>(event).assignments);
+  }
+  return true;
+}
+
+void Simulation::step() {
+  scene_->step(settings_);
+  ++steps_;
+  sample(time());
+}
+
+std::int64_t Simulation::step_of_frame(std::int64_t frame, double fps) const {
+  const double steps = (static_cast<double>(frame) - time_at_dt_change_ * fps) / (fps * dt_);
+  return steps_at_dt_change_ + std::llround(std::min(steps, 1e18));
+}
+
+void Simulation::sample(double time) {
+  if (scene_->clip()) scene_->seek(std::max(time - scene_epoch_, 0.0), settings_);
+}
+
+void Simulation::measure(std::vector<double>& values) const {
+  values.assign(declaration().probes.size(), 0);
+  Readings readings(declaration(), values);
+  scene_->measure(settings_, readings);
+}
+
+double Simulation::probe(std::string_view name) const {
+  std::vector<double> values;
+  measure(values);
+  const auto& probes = declaration().probes;
+  return values.at(std::ranges::find(probes, name, &Probe::name) - probes.begin());
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "app/scene/scene.hpp"
+#include "app/session/event.hpp"
+
+namespace kinelab::app {
+
+// A running scene with its settings and its clock. It is a value: a copy is a snapshot.
+class Simulation {
+ public:
+  // Throws sim::InputError for a bad scene name, assignment or file.
+  explicit Simulation(std::string_view scene, const std::vector<Assignment>& assignments = {},
+                      std::uint64_t seed = 1);
+  Simulation(const Simulation& other);
+  Simulation(Simulation&&) = default;
+  Simulation& operator=(const Simulation& other) { return *this = Simulation(other); }
+  Simulation& operator=(Simulation&&) = default;
+  ~Simulation() = default;
+
+  // False if the event meant nothing to the scene, such as a click on empty space. If it throws
+  // sim::InputError, nothing has changed.
+  bool apply(const Event& event);
+  // May throw sim::Diverged.
+  void step();
+
+  // Steps and seconds since the very start; a restart resets neither.
+  std::int64_t steps() const { return steps_; }
+  double time() const { return time_at_dt_change_ + static_cast<double>(steps_ - steps_at_dt_change_) * dt_; }
+  double dt() const { return dt_; }
+  // The step at which the scene last restarted.
+  std::int64_t restart_step() const { return restart_step_; }
+  // Seconds since the scene restarted or, in a clip, the time shown.
+  double scene_time() const { return time() - scene_epoch_; }
+
+  // The step that frame `frame` shows at `fps` frames a second, if dt stays as it is.
+  std::int64_t step_of_frame(std::int64_t frame, double fps) const;
+  // Shows a clip at exactly this time(), which may lie between two steps. Other scenes ignore it.
+  void sample(double time);
+
+  const Scene& scene() const { return *scene_; }
+  const Settings& settings() const { return settings_; }
+  const Declaration& declaration() const { return settings_.declaration(); }
+
+  // The probes, in the order of their declaration.
+  void measure(std::vector<double>& values) const;
+  double probe(std::string_view name) const;
+
+ private:
+  void start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments);
+  void adopt(Settings settings);
+  bool press_key(const std::string& key);
+  // Lets the scene act on a copy of the settings, and takes over what it changed.
+  template <class Action>
+  void with_settings(const Action& action);
+
+  const SceneType* type_;
+  Settings settings_;
+  std::unique_ptr<Scene> scene_;
+  std::int64_t steps_ = 0, restart_step_ = 0;
+  // Time is a product and not a running sum, so that it does not drift.
+  double dt_ = 0, time_at_dt_change_ = 0;
+  std::int64_t steps_at_dt_change_ = 0;
+  double scene_epoch_ = 0;
+  bool is_dragging_ = false;
+};
+
+}  // namespace kinelab::app

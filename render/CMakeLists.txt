@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+add_library(kinelab_render STATIC ${sources})
+kinelab_warnings(kinelab_render)
+kinelab_embed(kinelab_render kinelab::render::embedded_file ${shaders} ${KINELAB_FONT})
+target_include_directories(kinelab_render PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kinelab_render PUBLIC glm::glm glad PRIVATE fmt::fmt PkgConfig::egl PkgConfig::stb)

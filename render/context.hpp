@@ -1,0 +1,23 @@
+#pragma once
+
+namespace kinelab::render {
+
+// Loads OpenGL's functions for the current context. Throws std::runtime_error if it is older than 3.3.
+using GlFunction = void (*)();
+void load_opengl(GlFunction (*find_function)(const char* name));
+
+// An OpenGL 3.3 context that needs no display, through EGL, current on this thread for as long as it lives.
+// Throws std::runtime_error, saying what to install, if there is none to be had.
+class HeadlessContext {
+ public:
+  HeadlessContext();
+  HeadlessContext(const HeadlessContext&) = delete;
+  HeadlessContext& operator=(const HeadlessContext&) = delete;
+  ~HeadlessContext();
+
+ private:
+  void* display_ = nullptr;
+  void* context_ = nullptr;
+};
+
+}  // namespace kinelab::render

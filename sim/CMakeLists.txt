@@ -1,0 +1,14 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(kinelab_sim STATIC ${sources})
+add_library(kinelab::sim ALIAS kinelab_sim)
+kinelab_warnings(kinelab_sim)
+target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_features(kinelab_sim PUBLIC cxx_std_20)
+
+# Every Highway target is one more compilation of every kernel. These add nothing over their neighbours.
+target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+
+target_link_libraries(kinelab_sim
+  PUBLIC glm::glm fmt::fmt
+  PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen PkgConfig::deflate PkgConfig::stb PkgConfig::tinygltf
+          PkgConfig::tinyobjloader)

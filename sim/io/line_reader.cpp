@@ -1,0 +1,67 @@
+#include "sim/io/line_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::sim {
+
+LineReader::LineReader(std::string_view text, std::string file_name, char comment)
+    : rest_(text), file_name_(std::move(file_name)), comment_(comment) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
+}
+
+bool LineReader::next_line() {
+  words_.clear();
+  if (rest_.empty()) return false;
+  ++line_number_;
+  const auto ending = std::find_if(rest_.begin(), rest_.end(), [](char c) { return c == '\n' || c == '\r'; });
+  line_ = rest_.substr(0, ending - rest_.begin());
+  rest_.remove_prefix(line_.size());
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
+  if (line_.find('\0') != std::string_view::npos) fail("this is not UTF-8 text; save it as UTF-8");
+
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; };
+  const std::string_view content = line_.substr(0, line_.find(comment_));
+  for (auto at = content.begin(); (at = std::find_if_not(at, content.end(), is_blank)) != content.end();) {
+    const auto end = std::find_if(at, content.end(), is_blank);
+    words_.emplace_back(at, end);
+    at = end;
+  }
+  return true;
+}
+
+bool LineReader::next_words() {
+  while (next_line()) {
+    if (!words_.empty()) return true;
+  }
+  return false;
+}
+
+double LineReader::number(std::string_view word) const {
+  try {
+    return parse_number(word);
+  } catch (const InputError& error) {
+    fail(error.what());
+  }
+}
+
+std::int64_t LineReader::integer(std::string_view word) const {
+  try {
+    return parse_integer(word);
+  } catch (const InputError& error) {
+    fail(error.what());
+  }
+}
+
+std::string LineReader::located(std::string_view message) const {
+  return fmt::format("{}:{}: {}", file_name_, std::max(line_number_, 1), message);
+}
+
+void LineReader::fail(std::string_view cause) const { throw InputError(located(cause)); }
+
+}  // namespace kinelab::sim

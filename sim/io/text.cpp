@@ -1,0 +1,109 @@
+#include "sim/io/text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+
+#include "sim/core/error.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+constexpr std::size_t longest_quote = 80;
+
+char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+// Levenshtein's distance, one row at a time.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (lower_letter(letter) == lower_letter(b[j - 1]) ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  std::transform(result.begin(), result.end(), result.begin(), lower_letter);
+  return result;
+}
+
+bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
+                    [](char x, char y) { return lower_letter(x) == lower_letter(y); });
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view blanks = " \t\r\n\v\f";
+  const std::size_t first = text.find_first_not_of(blanks);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> pieces;
+  if (trimmed(text).empty()) return pieces;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    pieces.push_back(trimmed(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return pieces;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::string result = "'";
+  for (const char c : text.substr(0, longest_quote)) {
+    const auto code = static_cast<unsigned char>(c);
+    result += code < 0x20 || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, c);
+  }
+  return result + (text.size() > longest_quote ? "...'" : "'");
+}
+
+double parse_number(std::string_view text) {
+  std::string_view digits = text;
+  if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  const bool whole_text = end == digits.data() + digits.size();
+  if (error == std::errc{} && whole_text && std::isfinite(value)) return value;
+
+  std::string_view cause = "is not a number";
+  if (error == std::errc::result_out_of_range) {
+    cause = "is out of the range of numbers";
+  } else if (text.find(',') != std::string_view::npos) {
+    cause = "is not a number: it has a comma, and decimals are written with a point";
+  } else if (std::any_of(text.begin(), text.end(), [](char c) { return (c & 0x80) != 0; })) {
+    cause = "is not a number: it has a character outside ASCII, such as a typographic minus or space";
+  }
+  throw InputError(fmt::format("{} {}", in_quotes(text), cause));
+}
+
+std::int64_t parse_integer(std::string_view text) {
+  const double value = parse_number(text);
+  if (value != std::floor(value)) throw InputError(in_quotes(text) + " is not a whole number");
+  if (std::abs(value) > 0x1p53) throw InputError(in_quotes(text) + " is too large");
+  return static_cast<std::int64_t>(value);
+}
+
+std::string suggestion(std::string_view name, std::span<const std::string> known) {
+  name = name.substr(0, longest_quote);
+  const auto nearest = std::min_element(known.begin(), known.end(), [&](const auto& a, const auto& b) {
+    return edit_distance(name, a) < edit_distance(name, b);
+  });
+  return nearest == known.end() ? "" : fmt::format("; did you mean {}?", in_quotes(*nearest));
+}
+
+}  // namespace kinelab::sim
