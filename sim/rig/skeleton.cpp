@@ -21,7 +21,8 @@ int Skeleton::add(std::string name, int parent, const Transform& rest) {
 }
 
 int Skeleton::find(std::string_view name) const {
-  const auto found = std::find_if(joints.begin(), joints.end(), [&](const Joint& j) { return j.name == name; });
+  const auto found =
+      std::find_if(joints.begin(), joints.end(), [&](const Joint& j) { return j.name == name; });
   return found == joints.end() ? -1 : static_cast<int>(found - joints.begin());
 }
 

@@ -1,0 +1,35 @@
+# Short cuts. Each installs the packages that it lacks, and builds with CMake.
+.PHONY: run build test bench bones fluid springs clean
+
+# The script's name reaches the shell in the environment, so that no character in it is special.
+unexport file
+export KINELAB_SCRIPT := $(value file)
+
+run: build
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then build/kinelab; else \
+	  echo "There is no display, so kinelab is rendering a short cloth sequence to out/ instead."; \
+	  build/kinelab run cloth --frames 90 --press r@0 --png out; fi
+
+build:
+	@scripts/install-packages build
+	@[ -e build/build.ninja ] || cmake --preset default -DKINELAB_TESTS=OFF
+	@cmake --build build --target kinelab
+
+test:
+	@scripts/install-packages build test
+	@cmake --preset default -DKINELAB_TESTS=ON
+	@cmake --build build
+	@ctest --preset default --parallel "$$(nproc)"
+
+bench:
+	@scripts/install-packages build test bench
+	@cmake --preset default -DKINELAB_BENCH=ON
+	@cmake --build build --target kinelab-bench
+	@build/kinelab-bench
+
+bones fluid springs: build
+	@[ -n "$$KINELAB_SCRIPT" ] || { echo "Name the script: make $@ file=FILE" >&2; exit 2; }
+	@build/kinelab $@ -- "$$KINELAB_SCRIPT"
+
+clean:
+	rm -rf build build-sanitize build-fuzz
