@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <glm/common.hpp>
 #include <glm/vec4.hpp>
+#include <span>
 
 namespace kinelab::render {
 
@@ -17,6 +20,15 @@ inline Color srgb(std::uint32_t hex, float alpha = 1) {
   };
   return {linear(16), linear(8), linear(0), alpha};
 }
+
+// Between evenly spaced colours, from the first at 0 to the last at 1.
+inline Color color_at(std::span<const Color> ramp, float share) {
+  const float place = (share > 0 ? std::min(share, 1.0F) : 0) * static_cast<float>(ramp.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  return glm::mix(ramp[below], ramp[std::min(below + 1, ramp.size() - 1)], place - static_cast<float>(below));
+}
+
+inline Color faded(Color color, float alpha) { return {color.r, color.g, color.b, alpha}; }
 
 // The colours that all scenes share.
 namespace palette {

@@ -6,6 +6,9 @@ namespace kinelab::render {
 using GlFunction = void (*)();
 void load_opengl(GlFunction (*find_function)(const char* name));
 
+// Whether the current context draws on the CPU.
+bool is_software_renderer();
+
 // An OpenGL 3.3 context that needs no display, through EGL, current on this thread for as long as it lives.
 // Throws std::runtime_error, saying what to install, if there is none to be had.
 class HeadlessContext {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
 #include <glm/mat4x4.hpp>
 #include <memory>
 #include <optional>
@@ -14,6 +16,10 @@ namespace kinelab::render {
 struct Texture {
   int width = 0, height = 0;
   std::vector<std::uint8_t> rgba;
+
+  enum class Wrap { repeat, clamp, mirror };
+  Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+  bool is_blocky = false;  // magnified without smoothing
 };
 
 struct Influence {
@@ -53,11 +59,28 @@ struct Material {
   std::optional<Color> back_color;  // both sides are always drawn
   Pattern pattern = Pattern::plain;
   std::shared_ptr<const Texture> texture;
+  float cutout = 0;        // where the opacity is below this, nothing is drawn
   bool faceted = false;    // shade each triangle with its own normal
   bool wireframe = false;  // draw the edges over the surface
+  bool casts_shadow = true;
 };
 
-enum class Skinning { linear, dual_quaternion };
+// A rigid motion, as quaternions in the order x, y, z, w.
+struct DualQuaternion {
+  glm::vec4 real, dual;
+};
+
+struct Bounds {
+  glm::vec3 low{1e30F}, high{-1e30F};
+
+  bool empty() const { return low.x > high.x; }
+  glm::vec3 center() const { return (low + high) / 2.0F; }
+  float radius() const { return glm::distance(low, high) / 2; }
+  void add(glm::vec3 point, float margin = 0) {
+    low = glm::min(low, point - margin);
+    high = glm::max(high, point + margin);
+  }
+};
 
 struct Mesh {
   // Geometry that never changes is shared, and uploaded once. Otherwise fill `geometry` each frame.
@@ -67,9 +90,11 @@ struct Mesh {
   glm::mat4 transform{1};
   Material material;
 
-  // For geometry with influences, from the bind pose to the present one; `transform` comes after.
+  // Geometry with influences is skinned: by a linear blend of the matrices, then by a blend of the dual
+  // quaternions if there are any, and then by `transform`.
   std::vector<glm::mat4> joint_matrices;
-  Skinning skinning = Skinning::linear;
+  std::vector<DualQuaternion> joint_motions;
+  Bounds skinned_bounds;  // roughly where the result is in the world, to aim the shadows
 
   void clear() {
     shared_geometry.reset();
@@ -77,7 +102,8 @@ struct Mesh {
     transform = glm::mat4{1};
     material = {};
     joint_matrices.clear();
-    skinning = Skinning::linear;
+    joint_motions.clear();
+    skinned_bounds = {};
   }
 };
 

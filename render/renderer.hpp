@@ -50,7 +50,4 @@ class Renderer {
   std::unique_ptr<Implementation> implementation_;
 };
 
-// Whether the current context draws on the CPU.
-bool is_software_renderer();
-
 }  // namespace kinelab::render

@@ -5,8 +5,9 @@ kinelab_warnings(kinelab_sim)
 target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
 
-# Every Highway target is one more compilation of every kernel. These add nothing over their neighbours.
-target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL)")
+# Every Highway target is one more compilation of every kernel. The first two add nothing over their
+# neighbours, and SVE's vectors cannot be members of a struct.
+target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 target_link_libraries(kinelab_sim
   PUBLIC glm::glm fmt::fmt

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "sim/core/denormals.hpp"
+
 namespace kinelab::sim {
 
 namespace {
@@ -23,7 +25,10 @@ int thread_count() { return static_cast<int>(tbb::global_control::active_value(p
 void detail::parallel_chunks(std::size_t count, std::size_t chunk,
                              const std::function<void(std::size_t, std::size_t)>& body) {
   const std::size_t runs = (count + chunk - 1) / chunk;
-  const auto run = [&](std::size_t i) { body(i * chunk, std::min(count, (i + 1) * chunk)); };
+  const auto run = [&](std::size_t i) {
+    const FlushDenormals flush;
+    body(i * chunk, std::min(count, (i + 1) * chunk));
+  };
   if (runs == 1) return run(0);
   tbb::parallel_for(std::size_t{0}, runs, run);
 }

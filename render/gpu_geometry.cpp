@@ -1,0 +1,78 @@
+#include "render/gpu_geometry.hpp"
+
+namespace kinelab::render {
+
+namespace {
+
+enum Location : GLuint { position_location, normal_location, uv_location, color_location };
+
+template <class Vector>
+void set_attribute(GLuint location, GLuint buffer, const std::vector<Vector>& values) {
+  if (values.empty()) return glDisableVertexAttribArray(location);
+  upload(GL_ARRAY_BUFFER, buffer, values);
+  glEnableVertexAttribArray(location);
+  glVertexAttribPointer(location, Vector::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
+}
+
+// Weighted by area. The shader makes them of length 1.
+void smooth_normals(const Geometry& geometry, std::vector<glm::vec3>& normals) {
+  const std::vector<glm::vec3>& p = geometry.positions;
+  normals.assign(p.size(), glm::vec3(0));
+  for (const glm::uvec3& t : geometry.triangles) {
+    const glm::vec3 normal = glm::cross(p[t[1]] - p[t[0]], p[t[2]] - p[t[0]]);
+    for (int i = 0; i < 3; ++i) normals[t[i]] += normal;
+  }
+}
+
+GLint wrap_mode(Texture::Wrap wrap) {
+  if (wrap == Texture::Wrap::repeat) return GL_REPEAT;
+  return wrap == Texture::Wrap::clamp ? GL_CLAMP_TO_EDGE : GL_MIRRORED_REPEAT;
+}
+
+}  // namespace
+
+void GpuGeometry::update(const Geometry& geometry) {
+  glBindVertexArray(vertex_array_);
+  if (geometry.normals.empty()) smooth_normals(geometry, normals_);
+  set_attribute(position_location, attributes_[position_location], geometry.positions);
+  set_attribute(normal_location, attributes_[normal_location],
+                geometry.normals.empty() ? normals_ : geometry.normals);
+  set_attribute(color_location, attributes_[color_location], geometry.colors);
+  if (geometry.uvs != uvs_) set_attribute(uv_location, attributes_[uv_location], uvs_ = geometry.uvs);
+  if (geometry.triangles != triangles_)
+    upload(GL_ELEMENT_ARRAY_BUFFER, indices_, triangles_ = geometry.triangles);
+
+  bounds_ = {};
+  for (const glm::vec3& position : geometry.positions) bounds_.add(position);
+  influences_per_vertex_ = geometry.influences_per_vertex;
+  if (influences_per_vertex_ == 0) return;
+  influence_pairs_.clear();
+  for (const Influence& influence : geometry.influences)
+    influence_pairs_.emplace_back(influence.joint, influence.weight);
+  influences_.fill(influences_unit, GL_RG32F, influence_pairs_);
+}
+
+void GpuGeometry::bind() const {
+  glBindVertexArray(vertex_array_);
+  glVertexAttrib4f(color_location, 1, 1, 1, 1);  // for when there are no colours
+  if (influences_per_vertex_ > 0) influences_.bind(influences_unit);
+}
+
+void GpuGeometry::draw(std::size_t instances) const {
+  if (triangles_.empty()) return;
+  bind();
+  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * triangles_.size()), GL_UNSIGNED_INT, nullptr,
+                          static_cast<GLsizei>(instances));
+}
+
+void upload_texture(GLuint name, const Texture& texture, GLint format) {
+  bind_texture(image_unit, GL_TEXTURE_2D, name);
+  glTexImage2D(GL_TEXTURE_2D, 0, format, texture.width, texture.height, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+               texture.rgba.data());
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, texture.is_blocky ? GL_NEAREST : GL_LINEAR);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap_mode(texture.wrap_u));
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap_mode(texture.wrap_v));
+}
+
+}  // namespace kinelab::render

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "render/gl_object.hpp"
+#include "render/mesh.hpp"
+
+namespace kinelab::render {
+
+// An array that a shader reads as a samplerBuffer.
+class BufferTexture {
+ public:
+  template <class Items>
+  void fill(TextureUnit unit, GLenum format, const Items& items) {
+    upload(GL_TEXTURE_BUFFER, buffer_, items);
+    bind(unit);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_);
+  }
+  void bind(TextureUnit unit) const { bind_texture(unit, GL_TEXTURE_BUFFER, texture_); }
+
+ private:
+  GlBuffer buffer_;
+  GlTexture texture_;
+};
+
+// A Geometry on the graphics card.
+class GpuGeometry {
+ public:
+  // Triangles and texture coordinates that are as they were are not sent again.
+  void update(const Geometry& geometry);
+  void bind() const;
+  void draw(std::size_t instances = 1) const;
+
+  const Bounds& bounds() const { return bounds_; }
+  int influences_per_vertex() const { return influences_per_vertex_; }
+
+ private:
+  GlVertexArray vertex_array_;
+  GlBuffer attributes_[4], indices_;
+  BufferTexture influences_;
+  int influences_per_vertex_ = 0;
+  Bounds bounds_;
+  std::vector<glm::uvec3> triangles_;
+  std::vector<glm::vec2> uvs_, influence_pairs_;
+  std::vector<glm::vec3> normals_;
+};
+
+// `format` says whether sampling decodes sRGB.
+void upload_texture(GLuint name, const Texture& texture, GLint format);
+
+}  // namespace kinelab::render

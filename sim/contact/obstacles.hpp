@@ -1,0 +1,24 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+#include <optional>
+
+namespace kinelab::sim {
+
+// Every point within `radius` of an upright box. With no half size it is a sphere.
+struct RoundedBox {
+  glm::vec3 center{0};
+  glm::vec3 half_size{0};
+  float radius = 0;
+};
+
+// The fixed things that particles cannot enter.
+struct Obstacles {
+  bool ground = false;  // all below y = 0
+  std::optional<RoundedBox> solid;
+  // In place of sliding, a particle that would enter the solid is put back where it was, and stops.
+  bool revert = false;
+  float friction = 0;  // Coulomb's coefficient, static and sliding
+};
+
+}  // namespace kinelab::sim

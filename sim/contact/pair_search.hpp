@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+
+#include "sim/contact/closest.hpp"
+#include "sim/contact/surface.hpp"
+
+namespace kinelab::sim {
+
+// A vertex's straight move during one round of contact.
+struct Move {
+  glm::vec3 from, to;
+};
+
+struct Pair {
+  std::array<std::int32_t, 4> vertex;
+  PairKind kind;
+};
+
+// The bounds of 16 things, a coordinate at a time. An unused lane is inside out, and overlaps nothing.
+struct alignas(64) Boxes {
+  float low[3][16], high[3][16];
+};
+
+// The moves of a surface's blocks of one kind, and a hierarchy of boxes over them.
+template <int corners>
+struct SweptBlocks {
+  struct alignas(64) Paths {
+    float from[corners][3][16], to[corners][3][16];
+  };
+  std::vector<Paths> paths;
+  std::vector<unsigned> changed;  // for each block, the lanes that have a changed vertex
+  // Level 0 has a lane for each primitive. Each level above has one for each Boxes of the level below.
+  std::vector<std::vector<Boxes>> levels;
+};
+
+// Finds the pairs of a moving surface that need a closer look. It holds only working memory.
+//
+// A pair is left out only if it shares a vertex, or if one plane parts it both before and after the move,
+// and by at least `reach` after. The moves are straight, so that plane parts it all the way.
+class PairSearch {
+ public:
+  struct Query {
+    const Surface& surface;
+    std::span<const Move> moves;
+    // Only pairs with a changed vertex are found. The other moves must be as in the last search.
+    std::span<const std::uint8_t> is_changed;
+    float vertex_reach, edge_reach;
+    std::size_t most_pairs;
+  };
+
+  // Appends the pairs, in an order that does not depend on the threads. False if there are too many.
+  bool find(const Query& query, std::vector<Pair>& pairs);
+
+ private:
+  SweptBlocks<1> vertices_;
+  SweptBlocks<2> edges_;
+  SweptBlocks<3> triangles_;
+  std::vector<std::vector<Pair>> found_;  // by each chunk of blocks
+};
+
+}  // namespace kinelab::sim

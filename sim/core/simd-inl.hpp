@@ -1,0 +1,87 @@
+// What the vector kernels share. Highway compiles each kernel file once for every instruction set, so
+// this header has its toggling guard in place of #pragma once.
+#if defined(KINELAB_SIMD_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef KINELAB_SIMD_INL
+#undef KINELAB_SIMD_INL
+#else
+#define KINELAB_SIMD_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <glm/vec3.hpp>
+
+#include "sim/core/aligned.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kinelab::sim::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::CappedTag<float, max_lanes> floats;
+inline constexpr hn::RebindToSigned<decltype(floats)> integers;
+inline constexpr std::size_t lanes = hn::MaxLanes(floats);
+using Floats = hn::Vec<decltype(floats)>;
+using Integers = hn::Vec<decltype(integers)>;
+using Mask = hn::Mask<decltype(floats)>;
+
+HWY_INLINE Floats all(float value) { return hn::Set(floats, value); }
+HWY_INLINE Floats load(const float* from) { return hn::LoadU(floats, from); }
+HWY_INLINE void store(Floats value, float* to) { hn::StoreU(value, floats, to); }
+HWY_INLINE Floats clamp(Floats value, float low, float high) { return Min(Max(value, all(low)), all(high)); }
+HWY_INLINE Floats mix(Floats a, Floats b, Floats share) { return MulAdd(b - a, share, a); }
+HWY_INLINE float sum_of(Floats value) { return GetLane(SumOfLanes(floats, value)); }
+
+// Lane i of the mask is bit i.
+HWY_INLINE unsigned bits_of(Mask mask) {
+  std::uint8_t bytes[8] = {};
+  StoreMaskBits(floats, mask, bytes);
+  return bytes[0] | (bytes[1] << 8U);
+}
+
+// 1/√x to the last bit or two: the processor's estimate and one Newton step.
+HWY_INLINE Floats inverse_sqrt(Floats x) {
+  const Floats estimate = ApproximateReciprocalSqrt(x);
+  return estimate * NegMulAdd(x * estimate, all(0.5F) * estimate, all(1.5F));
+}
+
+// A point or direction in each lane.
+struct Triples {
+  Floats x, y, z;
+};
+
+HWY_INLINE Triples all(glm::vec3 value) { return {all(value.x), all(value.y), all(value.z)}; }
+// From three arrays that lie `stride` floats apart.
+HWY_INLINE Triples load(const float* from, std::size_t stride) {
+  return {load(from), load(from + stride), load(from + 2 * stride)};
+}
+HWY_INLINE void store(const Triples& value, float* to, std::size_t stride) {
+  store(value.x, to);
+  store(value.y, to + stride);
+  store(value.z, to + 2 * stride);
+}
+HWY_INLINE Triples plus(const Triples& a, const Triples& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Triples minus(const Triples& a, const Triples& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Triples times(Floats s, const Triples& a) { return {s * a.x, s * a.y, s * a.z}; }
+// a + s·b
+HWY_INLINE Triples plus_times(const Triples& a, Floats s, const Triples& b) {
+  return {MulAdd(s, b.x, a.x), MulAdd(s, b.y, a.y), MulAdd(s, b.z, a.z)};
+}
+HWY_INLINE Floats dot(const Triples& a, const Triples& b) {
+  return MulAdd(a.z, b.z, MulAdd(a.y, b.y, a.x * b.x));
+}
+// |a|², but never 0, so that it can be divided by.
+HWY_INLINE Floats nonzero_square(const Triples& a) {
+  return MulAdd(a.z, a.z, MulAdd(a.y, a.y, MulAdd(a.x, a.x, all(1e-30F))));
+}
+HWY_INLINE Triples cross(const Triples& a, const Triples& b) {
+  return {MulSub(a.y, b.z, a.z * b.y), MulSub(a.z, b.x, a.x * b.z), MulSub(a.x, b.y, a.y * b.x)};
+}
+HWY_INLINE Triples select(Mask mask, const Triples& yes, const Triples& no) {
+  return {IfThenElse(mask, yes.x, no.x), IfThenElse(mask, yes.y, no.y), IfThenElse(mask, yes.z, no.z)};
+}
+
+}  // namespace kinelab::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

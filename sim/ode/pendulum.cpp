@@ -1,0 +1,141 @@
+#include "sim/ode/pendulum.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "sim/core/error.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+using Angles = std::span<const double>;
+constexpr double pi = std::numbers::pi;
+
+void angular_acceleration(const Pendulum& p, Angles theta, Angles /*omega*/, std::span<double> alpha) {
+  alpha[0] = -p.gravity / p.length * std::sin(theta[0]);
+}
+
+// Lagrange's two equations, each divided by its rod's length, solved by Cramer's rule.
+void angular_acceleration(const DoublePendulum& p, Angles theta, Angles omega, std::span<double> alpha) {
+  const double share = p.mass[1] / (p.mass[0] + p.mass[1]);
+  const double sine = std::sin(theta[0] - theta[1]);
+  const double cosine = std::cos(theta[0] - theta[1]);
+  const double upper = -share * p.length[1] * omega[1] * omega[1] * sine - p.gravity * std::sin(theta[0]);
+  const double lower = p.length[0] * omega[0] * omega[0] * sine - p.gravity * std::sin(theta[1]);
+  const double determinant = 1 - share * cosine * cosine;
+  alpha[0] = (upper - share * cosine * lower) / (determinant * p.length[0]);
+  alpha[1] = (lower - cosine * upper) / (determinant * p.length[1]);
+}
+
+template <class Model, std::size_t links>
+struct SwingSystem {
+  const Model& model;
+
+  double drag() const { return 0; }
+  void accelerate(Angles theta, Angles omega, std::span<double> alpha) const {
+    angular_acceleration(model, theta, omega, alpha);
+  }
+
+  void solve_implicit(Angles theta, std::span<double> omega, double h) const {
+    constexpr int most_iterations = 2000;
+    Swing<links> guess;
+    std::copy(omega.begin(), omega.end(), guess.omega.begin());
+    for (int iteration = 0; iteration < most_iterations; ++iteration) {
+      std::array<double, links> alpha{};
+      for (std::size_t i = 0; i < links; ++i) guess.theta[i] = theta[i] + h * guess.omega[i];
+      accelerate(guess.theta, guess.omega, alpha);
+      bool has_converged = true;
+      for (std::size_t i = 0; i < links; ++i) {
+        const double next = omega[i] + h * alpha[i];
+        has_converged &= std::abs(next - guess.omega[i]) <= 1e-12 + 1e-15 * std::abs(omega[i]);
+        guess.omega[i] = next;
+      }
+      if (has_converged) {
+        std::copy(guess.omega.begin(), guess.omega.end(), omega.begin());
+        return;
+      }
+    }
+    throw Diverged(
+        fmt::format("implicit Euler's fixed-point iteration did not converge in {} rounds at a step "
+                    "of {:.3g} s; lower dt or raise substeps",
+                    most_iterations, h));
+  }
+};
+
+template <class Model, std::size_t links>
+void step_swing(const Model& model, Method method, Swing<links>& swing, double h,
+                Integrator<double>& integrator) {
+  SwingSystem<Model, links> system{model};
+  integrator.step(method, system, swing.theta, swing.omega, h);
+  // Beyond a billion radians a second, an angle keeps too few digits to mean anything.
+  if (!std::all_of(swing.omega.begin(), swing.omega.end(), [](double w) { return std::abs(w) < 1e9; })) {
+    throw Diverged(
+        fmt::format("{} spun the pendulum up without limit at a step of {:.3g} s; lower dt, raise "
+                    "substeps or choose another integrator",
+                    method_names[static_cast<int>(method)], h));
+  }
+}
+
+// Jacobi's am(u, k), by the arithmetic–geometric mean (Abramowitz and Stegun, 16.4).
+double jacobi_amplitude(double u, double k) {
+  constexpr int levels = 12;
+  std::array<double, levels> ratio{};
+  double a = 1;
+  double b = std::sqrt((1 - k) * (1 + k));
+  for (double& level : ratio) {
+    level = (a - b) / (a + b);
+    const double geometric = std::sqrt(a * b);
+    a = (a + b) / 2;
+    b = geometric;
+  }
+  double angle = std::ldexp(a * u, levels);
+  for (int n = levels - 1; n >= 0; --n) angle = (angle + std::asin(ratio[n] * std::sin(angle))) / 2;
+  return angle;
+}
+
+}  // namespace
+
+void Pendulum::step(Method method, Swing<1>& swing, double h, Integrator<double>& integrator) const {
+  step_swing(*this, method, swing, h, integrator);
+}
+
+double Pendulum::energy(const Swing<1>& swing) const {
+  return std::pow(length * swing.omega[0], 2) / 2 +
+         2 * gravity * length * std::pow(std::sin(swing.theta[0] / 2), 2);
+}
+
+// With k² = the energy over that of standing upright, a swing has sin(θ/2) = k·sn(rate·t, k), and a whirl
+// has θ/2 = am(k·rate·t, 1/k) (Ochs, "A comprehensive analytical solution of the nonlinear pendulum", 2011).
+double Pendulum::exact_theta(const Swing<1>& start, double time) const {
+  const double omega = start.omega[0];
+  if (gravity == 0) return start.theta[0] + omega * time;
+  const double rate = std::sqrt(gravity / length);
+  const double theta = std::remainder(start.theta[0], 2 * pi);
+  const double whole_turns = start.theta[0] - theta;
+  const double k = std::hypot(std::sin(theta / 2), omega / (2 * rate));
+  if (k == 0 || (k == 1 && omega == 0)) return start.theta[0];
+
+  const double forward = std::copysign(rate * time, omega);
+  if (k == 1) return whole_turns + 2 * std::asin(std::tanh(std::atanh(std::sin(theta / 2)) + forward));
+  if (k > 1) return whole_turns + 2 * jacobi_amplitude(std::ellint_1(1 / k, theta / 2) + k * forward, 1 / k);
+  const double phase = std::ellint_1(k, std::atan2(std::sin(theta / 2), omega / (2 * rate)));
+  return whole_turns + 2 * std::asin(k * std::sin(jacobi_amplitude(phase + rate * time, k)));
+}
+
+void DoublePendulum::step(Method method, Swing<2>& swing, double h, Integrator<double>& integrator) const {
+  step_swing(*this, method, swing, h, integrator);
+}
+
+double DoublePendulum::energy(const Swing<2>& swing) const {
+  const double upper_speed = length[0] * swing.omega[0];
+  const double lower_speed = length[1] * swing.omega[1];
+  const auto rise = [&](int i) { return length[i] * (1 - std::cos(swing.theta[i])); };
+  return (mass[0] + mass[1]) * (upper_speed * upper_speed / 2 + gravity * rise(0)) +
+         mass[1] * (lower_speed * lower_speed / 2 + gravity * rise(1) +
+                    upper_speed * lower_speed * std::cos(swing.theta[0] - swing.theta[1]));
+}
+
+}  // namespace kinelab::sim

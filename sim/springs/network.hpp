@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+
+#include "sim/core/aligned.hpp"
+#include "sim/springs/shape.hpp"
+
+namespace kinelab::sim {
+
+// What each kind of spring's constants are multiplied by; 0 removes the kind.
+using KindScales = std::array<float, 3>;
+
+// A shape's springs, arranged for the vector kernels. It never changes, so copies of a body share it.
+struct Network {
+  Network(const Shape& shape, KindScales kind_scales);
+
+  float scale_of(const Spring& spring) const { return scales[static_cast<int>(spring.kind)]; }
+
+  std::size_t particles;
+  KindScales scales;
+  std::vector<Spring> springs;  // those that are not removed
+
+  // No vibration, in any pose, is stiffer than this many springs on one particle.
+  double stiffest_mode = 0;
+
+  // In a lattice the springs fall into a few bands, each of which joins particles i and i + offset. A
+  // kernel then loads neighbours directly and computes each spring once.
+  struct Band {
+    std::uint32_t offset;
+    float rest, scale;
+  };
+  static constexpr std::size_t most_bands = 16;
+  std::vector<Band> bands;
+  AlignedVector<std::int32_t> band_bits;  // bit b says that the particle starts a spring of band b
+  std::size_t reach = 0;                  // the largest offset, padded to whole vectors
+
+  // Any other shape has no bands. Each run of max_lanes particles has slots, which name one neighbour for
+  // each; a particle with fewer neighbours than its run has slots of scale 0.
+  struct alignas(64) Slot {
+    std::array<std::int32_t, max_lanes> neighbour;
+    std::array<float, max_lanes> rest, scale;
+  };
+  std::vector<Slot> slots;
+  std::vector<std::size_t> first_slot;  // for each run, and one more
+};
+
+}  // namespace kinelab::sim

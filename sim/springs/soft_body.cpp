@@ -1,0 +1,279 @@
+#include "sim/springs/soft_body.hpp"
+
+#include <fmt/core.h>
+
+#include <glm/geometric.hpp>
+#include <utility>
+
+#include "sim/contact/self_contact.hpp"
+#include "sim/core/contact_timer.hpp"
+#include "sim/core/error.hpp"
+#include "sim/springs/wind.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+// Contact, wind and the hand act between rounds of substeps.
+double rounds_per_second = getenv("RPS") ? atof(getenv("RPS")) : 180;
+constexpr double most_substeps = 1e7;
+
+// A body falls asleep when no particle has gone this far in this long.
+constexpr float still_distance = 1e-3F;  // m
+constexpr double still_time = 0.5;       // s
+
+}  // namespace
+
+struct SoftBody::Workspace {
+  Stepper stepper;
+  BallContact ball_contact;
+  SelfContact self_contact;
+  Vec3Array outside_force;
+  std::vector<Move> moves;
+  std::vector<float> is_free;
+  std::vector<glm::vec4> zone_velocities;  // their sum, and their number
+};
+
+SoftBody::SoftBody(Shape shape, const Shape& fixture)
+    : shape_(std::make_shared<Shape>(std::move(shape))),
+      fixture_(std::make_shared<Shape>(fixture)),
+      network_(std::make_shared<Network>(*shape_, constants_.scales)) {
+  // One vector more keeps x, y and z from competing for the same sets of the cache.
+  const std::size_t stride = padded_to_lanes(size()) + network_->reach + max_lanes;
+  particles_ = {Vec3Array(stride), Vec3Array(stride)};
+  for (std::size_t i = 0; i < size(); ++i) particles_.position.set(i, shape_->positions[i]);
+  pin({});
+}
+
+void SoftBody::configure(const Constants& constants) {
+  constants_ = constants;
+  if (constants.scales != network_->scales) network_ = std::make_shared<Network>(*shape_, constants.scales);
+  if (constants.self_collision && !surface_) {
+    auto surface = std::make_shared<Surface>();
+    surface->add(shape_->positions, shape_->triangles);
+    surface->add(fixture_->positions, fixture_->triangles);
+    surface_ = std::move(surface);
+  }
+  still_for_ = 0;
+}
+
+void SoftBody::pin(std::span<const std::size_t> pinned) {
+  is_free_.assign(padded_to_lanes(size()), 0);
+  std::fill_n(is_free_.begin(), size(), 1);
+  for (const std::size_t particle : pinned) {
+    is_free_.at(particle) = 0;
+    particles_.velocity.set(particle, glm::vec3(0));
+  }
+  still_for_ = 0;
+}
+
+void SoftBody::push(std::size_t particle, glm::vec3 force, int steps) {
+  push_ = {particle, force, steps};
+  still_for_ = 0;
+}
+
+void SoftBody::hold(std::size_t particle, glm::vec3 target) {
+  hand_ = {particle, target};
+  still_for_ = 0;
+}
+
+void SoftBody::let_go() { hand_.reset(); }
+
+void SoftBody::set_motion(std::size_t particle, glm::vec3 position, glm::vec3 velocity) {
+  particles_.position.set(particle, position);
+  particles_.velocity.set(particle, velocity);
+  still_for_ = 0;
+}
+
+void SoftBody::add_ball(const Ball& ball) {
+  balls_.push_back(ball);
+  still_for_ = 0;
+}
+
+bool SoftBody::is_asleep() const { return still_for_ >= still_time; }
+
+Dynamics SoftBody::dynamics() const {
+  const Constants& c = constants_;
+  const float particle_mass = c.mass / static_cast<float>(size());
+  return {*network_, c.spring, c.damper, particle_mass, c.gravity, c.drag, is_free_, nullptr, c.obstacles};
+}
+
+int SoftBody::choose_substeps(double dt) const {
+  double substeps = constants_.substeps;
+  if (substeps == 0) substeps = default_substeps(dynamics(), constants_.scheme, dt);
+  if (!balls_.empty()) {
+    substeps = std::max(substeps, std::ceil(dt / BallContact::safe_step(balls_, dynamics(), particles_, dt)));
+  }
+  if (!(substeps <= most_substeps)) {
+    throw Diverged(
+        fmt::format("a stable step would take {:.2g} substeps, over the limit of {:.0f}; lower spring, "
+                    "damper or dt, raise mass, or use implicit-euler",
+                    substeps, most_substeps));
+  }
+  return static_cast<int>(substeps);
+}
+
+void SoftBody::step(double dt) {
+  substeps_taken_ = is_asleep() ? 0 : choose_substeps(dt);
+  if (is_asleep()) return;
+  const bool needs_rounds = constants_.self_collision || constants_.wind != 0 || hand_;
+  const double wanted_rounds = needs_rounds ? std::ceil(dt * rounds_per_second - 1e-3) : 1;
+  int left = substeps_taken_;
+  for (int rounds = static_cast<int>(std::clamp<double>(wanted_rounds, 1, left)); rounds > 0; --rounds) {
+    const int taken = left / rounds;
+    take_round(static_cast<float>(dt / substeps_taken_), taken);
+    left -= taken;
+  }
+  if (constants_.may_sleep) watch_for_rest(dt);
+  if (push_.steps > 0) --push_.steps;
+}
+
+void SoftBody::take_round(float h, int substeps) {
+  Workspace& work = *workspace_;
+  const float duration = h * static_cast<float>(substeps);
+  Dynamics forces = dynamics();
+  if (push_.steps > 0 || constants_.wind != 0) {
+    work.outside_force.resize(particles_.position.stride());
+    std::ranges::fill(work.outside_force.flat(), 0.0F);
+    if (push_.steps > 0) work.outside_force.set(push_.particle, push_.force);
+    if (constants_.wind != 0) {
+      add_wind(constants_.wind, time_, duration, shape_->triangles, particles_, forces.mass,
+               work.outside_force);
+    }
+    forces.outside_force = &work.outside_force;
+  }
+  if (constants_.self_collision) {
+    work.moves.resize(surface_->rest.size());
+    for (std::size_t i = 0; i < size(); ++i) work.moves[i].from = position(i);
+  }
+  // The held particle keeps the velocity that the hand gives it, as a pinned one keeps none.
+  const float held_was_free = hand_ ? std::exchange(is_free_[hand_->particle], 0.0F) : 0;
+  if (hand_) lead_by_hand(duration);
+
+  if (balls_.empty()) work.stepper.advance(forces, constants_.scheme, particles_, h, substeps);
+  work.ball_contact.forget();
+  for (int i = 0; i < substeps && !balls_.empty(); ++i) {
+    work.stepper.advance(forces, constants_.scheme, particles_, h, 1);
+    work.ball_contact.substep(balls_, shape_->triangles, forces, particles_, h);
+  }
+
+  check_finite(h);
+  if (constants_.self_collision) keep_from_crossing(duration);
+  if (hand_) is_free_[hand_->particle] = held_was_free;
+  if (hand_ && held_was_free == 0) particles_.velocity.set(hand_->particle, glm::vec3(0));
+  time_ += duration;
+}
+
+// The hand slows as the springs behind it stretch, and gives way to those that are half as long again.
+void SoftBody::lead_by_hand(float duration) {
+  constexpr float catch_up_rate = 30;  // 1/s
+  constexpr float top_speed = 4;       // m/s
+  constexpr float strongest_strain = 0.5F;
+  const glm::vec3 at = position(hand_->particle);
+  glm::vec3 target = hand_->target;
+  if (constants_.obstacles.ground) target.y = std::max(target.y, 0.0F);
+  const float distance = glm::distance(target, at) + 1e-12F;
+  const glm::vec3 heading = (target - at) / distance;
+  float resistance = 0;
+  for (const Spring& spring : springs()) {
+    if (spring.a != hand_->particle && spring.b != hand_->particle) continue;
+    const glm::vec3 other = position(spring.a + spring.b - hand_->particle);
+    if (dot(other - at, heading) < 0) resistance = std::max(resistance, strain(spring) / strongest_strain);
+  }
+  const float speed = std::min(distance * std::min(catch_up_rate, 1 / duration), top_speed);
+  particles_.velocity.set(hand_->particle, speed * std::max(0.0F, 1 - resistance) * heading);
+}
+
+void SoftBody::keep_from_crossing(float duration) {
+  const ContactTimer timer;
+  Workspace& work = *workspace_;
+  for (std::size_t i = 0; i < size(); ++i) work.moves[i].to = position(i);
+  for (std::size_t i = size(); i < work.moves.size(); ++i)
+    work.moves[i] = {surface_->rest[i], surface_->rest[i]};
+  work.is_free.assign(work.moves.size(), 0);
+  std::copy_n(is_free_.begin(), size(), work.is_free.begin());
+  if (hand_) work.is_free[hand_->particle] = 1;  // or the hand could drag it through a layer
+
+  const bool was_orderly =
+      work.self_contact.resolve({*surface_, work.moves, work.is_free, constants_.obstacles, duration});
+  if (!was_orderly && constants_.scheme.kind != Scheme::Kind::automatic) {
+    diverge("the cloth shook itself into a tangle", duration / static_cast<float>(substeps_taken_));
+  }
+  for (std::size_t i = 0; i < size(); ++i) {
+    const glm::vec3 correction = work.moves[i].to - position(i);
+    if (correction == glm::vec3(0)) continue;
+    particles_.velocity.add(i, correction / duration);
+    particles_.position.set(i, work.moves[i].to);
+  }
+}
+
+void SoftBody::check_finite(double h) const {
+  constexpr float farthest = 1e15F;  // squares of anything larger overflow
+  bool is_finite = true;
+  for (const float value : particles_.position.flat()) is_finite &= std::abs(value) < farthest;
+  if (!is_finite) diverge("a position is no longer finite", h);
+  if (constants_.scheme.kind == Scheme::Kind::automatic && constants_.substeps == 0) return;
+  for (const Spring& spring : springs()) {
+    if (!(strain(spring) < 999)) diverge("a spring is a thousand times its length", h);
+  }
+}
+
+void SoftBody::diverge(std::string_view symptom, double h) const {
+  std::string advice = "the forces are too large; lower them";
+  const std::optional<double> stable = stable_step(dynamics(), constants_.scheme);
+  if (stable == 0.0) {
+    advice = "with no damping it gains energy at any step; add damper or drag, or choose another integrator";
+  } else if (stable && *stable < h) {
+    advice = fmt::format(
+        "its largest stable step here is {:.3g} s; raise substeps, lower dt or choose another "
+        "integrator",
+        *stable);
+  }
+  throw Diverged(fmt::format("{} diverged at a step of {:.3g} s ({}): {}", constants_.scheme.name(), h,
+                             symptom, advice));
+}
+
+void SoftBody::watch_for_rest(double dt) {
+  bool is_still = still_for_ > 0 && push_.steps == 0 && !hand_ && constants_.wind == 0 && balls_.empty();
+  for (std::size_t i = 0; is_still && i < size(); ++i) {
+    const glm::vec3 moved = position(i) - still_at_[i];
+    is_still = dot(moved, moved) < still_distance * still_distance;
+  }
+  if (!is_still) still_at_ = particles_.position;
+  still_for_ = is_still ? still_for_ + dt : std::min(dt, still_time / 2);
+  if (is_asleep()) std::ranges::fill(particles_.velocity.flat(), 0.0F);
+}
+
+void SoftBody::copy_positions(std::vector<glm::vec3>& positions) const {
+  positions.resize(size());
+  for (std::size_t i = 0; i < size(); ++i) positions[i] = position(i);
+}
+
+float SoftBody::strain(const Spring& spring) const {
+  return glm::distance(position(spring.a), position(spring.b)) / spring.rest - 1;
+}
+
+SoftBody::Measures SoftBody::measure() const {
+  Measures result;
+  const auto add_mass = [&](double mass, glm::dvec3 at, glm::dvec3 speed) {
+    result.kinetic_energy += mass * dot(speed, speed) / 2;
+    result.potential_energy += mass * constants_.gravity * at.y;
+  };
+  for (std::size_t i = 0; i < size(); ++i)
+    add_mass(constants_.mass / static_cast<double>(size()), position(i), velocity(i));
+  for (const Ball& ball : balls_) add_mass(ball.mass, ball.position, ball.velocity);
+  double structural = 0;
+  for (const Spring& spring : springs()) {
+    const double stretch =
+        glm::distance(glm::dvec3(position(spring.a)), glm::dvec3(position(spring.b))) - spring.rest;
+    result.spring_energy += constants_.spring * network_->scale_of(spring) * stretch * stretch / 2;
+    if (spring.kind != SpringKind::structural) continue;
+    ++structural;
+    result.mean_strain += std::abs(stretch) / spring.rest;
+    result.max_strain = std::max(result.max_strain, std::abs(stretch) / spring.rest);
+  }
+  result.mean_strain /= std::max(structural, 1.0);
+  return result;
+}
+
+}  // namespace kinelab::sim

@@ -1,0 +1,176 @@
+#include "sim/springs/stepper.hpp"
+
+#include <cmath>
+#include <complex>
+
+#include "sim/core/denormals.hpp"
+#include "sim/core/parallel.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+kernels::StateView view_of(Particles& particles, std::size_t first = 0) {
+  return {particles.position.flat().data(), particles.velocity.flat().data(), particles.position.stride(),
+          first};
+}
+
+// The particles in each slab. There is one for each thread, unless a slab would then be too small to pay
+// for its hand-over or too large for the second-level cache.
+std::size_t slab_size(const Network& network) {
+  const std::size_t smallest = network.bands.empty() ? 256 : std::max<std::size_t>(1024, 4 * network.reach);
+  const std::size_t largest = std::max<std::size_t>(16384, 48 * network.reach);
+  const std::size_t threads = std::clamp<std::size_t>(network.particles / smallest, 1, thread_count());
+  const std::size_t slabs = (network.particles + largest * threads - 1) / (largest * threads) * threads;
+  return padded_to_lanes((network.particles + slabs - 1) / slabs);
+}
+
+// x″ = −stiffness·x − damping·x′
+struct Vibration {
+  double stiffness, damping;
+};
+
+// A vibration that is this many times as stiff as one spring on one particle.
+Vibration vibration(const Dynamics& dynamics, double mode) {
+  return {mode * dynamics.spring / dynamics.mass, mode * dynamics.damper / dynamics.mass + dynamics.drag};
+}
+
+// Whether a Runge–Kutta method of this order, which multiplies by the start of exp's series, lets it grow.
+bool grows(const Vibration& mode, int order, double h) {
+  const std::complex root = std::sqrt(std::complex(mode.damping * mode.damping / 4 - mode.stiffness));
+  const std::complex z = h * (-mode.damping / 2 - root);
+  std::complex<double> factor = 1;
+  for (int n = order; n > 0; --n) factor = 1.0 + factor * z / static_cast<double>(n);
+  return std::norm(factor) > 1;
+}
+
+}  // namespace
+
+Scheme Scheme::named(std::string_view name) {
+  const auto* const method = std::find(method_names.begin(), method_names.end(), name);
+  if (method != method_names.end())
+    return {Kind::textbook, static_cast<Method>(method - method_names.begin())};
+  return {name == "xpbd" ? Kind::xpbd : Kind::automatic};
+}
+
+std::string_view Scheme::name() const {
+  if (kind == Kind::textbook) return method_names[static_cast<int>(method)];
+  return kind == Kind::xpbd ? "xpbd" : "auto";
+}
+
+// The root of stiffness·h² + 2·damping·h = 4.
+double stable_step(const Dynamics& dynamics) {
+  const auto [stiffness, damping] = vibration(dynamics, dynamics.network.stiffest_mode);
+  return 4 / (damping + std::sqrt(damping * damping + 4 * stiffness));
+}
+
+std::optional<double> stable_step(const Dynamics& dynamics, Scheme scheme) {
+  if (scheme.kind == Scheme::Kind::xpbd || scheme.is(Method::implicit_euler)) return {};
+  const int order = scheme.is(Method::explicit_euler) ? 1
+                    : scheme.is(Method::midpoint)     ? 2
+                    : scheme.is(Method::rk4)          ? 4
+                                                      : 0;
+  if (order == 0) return stable_step(dynamics);
+  const Vibration stiffest = vibration(dynamics, dynamics.network.stiffest_mode);
+  if (order < 4 && stiffest.damping == 0) return 0;
+  double stable = 0;
+  double unstable = 4 * stable_step(dynamics);
+  for (int halving = 0; halving < 50; ++halving) {
+    const double h = (stable + unstable) / 2;
+    (grows(stiffest, order, h) ? unstable : stable) = h;
+  }
+  return stable;
+}
+
+double default_substeps(const Dynamics& dynamics, Scheme scheme, double dt) {
+  if (scheme.is(Method::implicit_euler)) return 1;
+  const double stable = std::max(1.0, std::ceil(dt / (0.98 * stable_step(dynamics))));
+  if (scheme.kind != Scheme::Kind::automatic) return stable;
+  // In a small body the stiffest vibration is one that can be seen, and following it closely costs little.
+  constexpr double affordable_particle_steps = 4e6;  // a second
+  const double accurate = std::max(25 * stable, dt * 1200);
+  const double affordable =
+      dt * affordable_particle_steps / static_cast<double>(padded_to_lanes(dynamics.network.particles));
+  return std::max(stable, std::ceil(std::min(accurate, affordable)));
+}
+
+// A body as the textbook integrators see it.
+struct Stepper::System {
+  const Dynamics& dynamics;
+  Stepper& stepper;
+
+  float drag() const { return dynamics.drag; }
+  void accelerate(std::span<float> x, std::span<float> v, std::span<float> a) const {
+    const std::size_t size = slab_size(dynamics.network);
+    parallel_chunks(padded_to_lanes(dynamics.network.particles), size,
+                    [&](std::size_t begin, std::size_t end) {
+                      kernels::accelerate(dynamics, {x.data(), v.data(), x.size() / 3}, begin, end, a.data(),
+                                          stepper.slabs_[begin / size].ring);
+                    });
+  }
+  void solve_implicit(std::span<const float> x, std::span<float> v, float h) const {
+    stepper.implicit_.solve(dynamics, x, v, h);
+  }
+};
+
+void Stepper::advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps) {
+  const FlushDenormals flush;
+  slabs_.resize(dynamics.network.particles / slab_size(dynamics.network) + 1);
+  if (scheme.kind == Scheme::Kind::automatic) return advance_in_slabs(dynamics, particles, h, substeps);
+
+  System system{dynamics, *this};
+  const bool has_obstacles = dynamics.obstacles.ground || dynamics.obstacles.solid;
+  for (int i = 0; i < substeps; ++i) {
+    if (has_obstacles) next_.position = particles.position;
+    if (scheme.kind == Scheme::Kind::xpbd) {
+      xpbd_.step(dynamics, particles, h);
+    } else {
+      integrator_.step(scheme.method, system, particles.position.flat(), particles.velocity.flat(), h);
+    }
+    if (has_obstacles) kernels::collide(dynamics, next_.position, particles);
+  }
+}
+
+// In one substep news travels only as far as the network's reach. So a thread that also computes a
+// shrinking margin round its slab can take several substeps in its own cache before it meets the others.
+void Stepper::advance_in_slabs(const Dynamics& dynamics, Particles& particles, float h, int substeps) {
+  const Network& network = dynamics.network;
+  const std::size_t count = padded_to_lanes(network.particles);
+  const std::size_t size = slab_size(network);
+  if (size == count && !network.bands.empty()) {
+    for (int i = 0; i < substeps; ++i) {
+      kernels::substep(dynamics, view_of(particles), view_of(particles), 0, count, h, slabs_[0].ring);
+    }
+    return;
+  }
+  next_.position.resize(particles.position.stride());
+  next_.velocity.resize(particles.position.stride());
+  const int most =
+      network.bands.empty() ? 1 : static_cast<int>(std::clamp<std::size_t>(size / (4 * network.reach), 1, 6));
+  for (int rounds = (substeps + most - 1) / most; rounds > 0; --rounds) {
+    const int taken = substeps / rounds;
+    parallel_chunks(count, size, [&](std::size_t begin, std::size_t end) {
+      advance_slab(dynamics, particles, begin, end, h, taken, slabs_[begin / size]);
+    });
+    std::swap(particles, next_);
+    substeps -= taken;
+  }
+}
+
+void Stepper::advance_slab(const Dynamics& dynamics, Particles& particles, std::size_t begin, std::size_t end,
+                           float h, int substeps, Slab& slab) {
+  const std::size_t reach = dynamics.network.reach;
+  const std::size_t count = padded_to_lanes(dynamics.network.particles);
+  const std::size_t widest = (substeps - 1) * reach;
+  const std::size_t room = end - begin + 2 * widest + reach + max_lanes;
+  if (substeps > 1 && slab.particles.position.stride() < room)
+    slab.particles = {Vec3Array(room), Vec3Array(room)};
+  const kernels::StateView own = view_of(slab.particles, begin - std::min(begin, widest));
+  for (int i = 0; i < substeps; ++i) {
+    const std::size_t margin = widest - i * reach;
+    kernels::substep(dynamics, i == 0 ? view_of(particles) : own, i == substeps - 1 ? view_of(next_) : own,
+                     begin - std::min(begin, margin), std::min(end + margin, count), h, slab.ring);
+  }
+}
+
+}  // namespace kinelab::sim

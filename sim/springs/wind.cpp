@@ -1,0 +1,27 @@
+#include "sim/springs/wind.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+namespace kinelab::sim {
+
+void add_wind(float wind, double time, float duration, std::span<const glm::uvec3> triangles,
+              const Particles& particles, float particle_mass, Vec3Array& force) {
+  constexpr float air_density = 1.2F;  // kg/m³
+  const auto wave = [&](double rate) { return static_cast<float>(std::sin(rate * time)); };
+  const glm::vec3 air = wind * glm::vec3(0.25F * wave(1.3), 0, 1 + 0.2F * wave(2.1) + 0.15F * wave(3.7));
+  for (const glm::uvec3& t : triangles) {
+    const glm::vec3 corner = particles.position[t[0]];
+    const glm::vec3 twice_area = cross(particles.position[t[1]] - corner, particles.position[t[2]] - corner);
+    const float area = glm::length(twice_area) / 2 + 1e-20F;
+    const glm::vec3 normal = twice_area / (2 * area);
+    const glm::vec3 flow =
+        air - (particles.velocity[t[0]] + particles.velocity[t[1]] + particles.velocity[t[2]]) / 3.0F;
+    // A triangle carries half a particle's mass, and the air can at most bring that to its own speed.
+    const float resistance =
+        std::min(air_density / 2 * area * glm::length(flow), particle_mass / 2 / duration);
+    for (int i = 0; i < 3; ++i) force.add(t[i], resistance * dot(flow, normal) / 3 * normal);
+  }
+}
+
+}  // namespace kinelab::sim
