@@ -13,3 +13,6 @@ target_link_libraries(kinelab_sim
   PUBLIC glm::glm fmt::fmt
   PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen PkgConfig::deflate PkgConfig::stb PkgConfig::tinygltf
           PkgConfig::tinyobjloader)
+
+# GCC vectorises stb_image_write's row filter only at this level.
+set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O3)

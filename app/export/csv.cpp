@@ -4,6 +4,9 @@
 
 #include <utility>
 
+#include "sim/io/line_reader.hpp"
+#include "sim/io/text.hpp"
+
 namespace kinelab::app {
 
 void CsvText::start_cell() {
@@ -32,5 +35,42 @@ void CsvText::end_row() {
 }
 
 std::string CsvText::take() { return std::exchange(text_, {}); }
+
+CsvTable parse_csv(std::string_view text, const std::string& file_name) {
+  CsvTable table;
+  sim::LineReader reader(text, file_name, '\0');
+  while (reader.next_words()) {
+    std::vector<std::string> row(1);
+    for (bool is_quoted = false;;) {
+      char previous = 0;
+      for (const char c : reader.line()) {
+        if (c == '"') is_quoted = !is_quoted;
+        if (c == ',' && !is_quoted) {
+          row.emplace_back();
+        } else if (c != '"' || (is_quoted && previous == '"')) {
+          row.back() += c;
+        }
+        previous = c;
+      }
+      if (!is_quoted) break;
+      if (!reader.next_line()) reader.fail("a quoted cell has no closing quote");
+      row.back() += '\n';
+    }
+    for (std::string& cell : row) cell = std::string(sim::trimmed(cell));
+    if (table.header.empty()) {
+      if (row.size() == 1 && row[0].find_first_of(";\t") != std::string::npos) {
+        reader.fail("the cells are split by semicolons or tabs; save the file with commas");
+      }
+      table.header = std::move(row);
+    } else if (row.size() == table.header.size()) {
+      table.rows.push_back(std::move(row));
+    } else {
+      reader.fail(
+          fmt::format("this row has {} cells, and the header has {}", row.size(), table.header.size()));
+    }
+  }
+  if (table.header.empty()) reader.fail("the file is empty");
+  return table;
+}
 
 }  // namespace kinelab::app

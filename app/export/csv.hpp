@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace kinelab::app {
 
@@ -23,5 +24,13 @@ class CsvText {
   std::string text_;
   bool row_is_empty_ = true;
 };
+
+struct CsvTable {
+  std::vector<std::string> header;
+  std::vector<std::vector<std::string>> rows;  // each as long as the header
+};
+
+// Cells are trimmed, and blank lines skipped. Throws sim::InputError with the file and line.
+CsvTable parse_csv(std::string_view text, const std::string& file_name);
 
 }  // namespace kinelab::app

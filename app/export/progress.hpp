@@ -12,7 +12,7 @@ class Interrupted : public std::runtime_error {
   Interrupted() : std::runtime_error("interrupted; the frames already finished are kept") {}
 };
 
-// Makes Ctrl-C and SIGTERM ask the work to stop, so that it can clean up. Asking twice ends it at once.
+// Makes Ctrl-C and SIGTERM ask the work to stop, so that it can clean up.
 void catch_interrupts();
 bool was_interrupted();
 // Throws Interrupted if a stop was asked for.

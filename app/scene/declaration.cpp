@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "sim/core/error.hpp"
+#include "sim/io/text.hpp"
+
 namespace kinelab::app {
 
 namespace {
@@ -67,6 +70,30 @@ const Parameter* Declaration::find(std::string_view parameter) const {
   const auto found = std::find_if(parameters.begin(), parameters.end(),
                                   [&](const Parameter& candidate) { return candidate.name == parameter; });
   return found == parameters.end() ? nullptr : &*found;
+}
+
+const Preset& Declaration::preset(std::string_view preset_name) const {
+  std::vector<std::string> names;
+  for (const Preset& candidate : presets) {
+    if (sim::equal_ignoring_case(candidate.name, preset_name)) return candidate;
+    names.push_back(candidate.name);
+  }
+  throw sim::InputError(name + " has no preset " + sim::in_quotes(preset_name) +
+                        sim::suggestion(preset_name, names));
+}
+
+std::vector<Key> keys_of(const Declaration& declaration) {
+  std::vector<Key> keys = declaration.keys;
+  for (const Parameter& parameter : declaration.parameters) {
+    const bool is_choice = parameter.kind == Parameter::Kind::choice;
+    const char* raise = is_choice                                   ? "Next "
+                        : parameter.kind == Parameter::Kind::toggle ? "Switch "
+                                                                    : "Raise ";
+    if (!parameter.raise_key.empty()) keys.push_back({parameter.raise_key, raise + parameter.name});
+    if (!parameter.lower_key.empty())
+      keys.push_back({parameter.lower_key, (is_choice ? "Previous " : "Lower ") + parameter.name});
+  }
+  return keys;
 }
 
 }  // namespace kinelab::app

@@ -63,6 +63,11 @@ struct Declaration {
   // A parameter added earlier, to change what a shared declaration said.
   Parameter& operator[](std::string_view parameter);
   const Parameter* find(std::string_view parameter) const;
+  // Throws sim::InputError, with the nearest name, if there is none of this one.
+  const Preset& preset(std::string_view preset_name) const;
 };
+
+// The scene's own keys and those of its parameters.
+std::vector<Key> keys_of(const Declaration& declaration);
 
 }  // namespace kinelab::app

@@ -77,6 +77,14 @@ double nudged_number(const Parameter& parameter, double value, int direction) {
 
 }  // namespace
 
+Assignment parse_assignment(std::string_view text, std::string_view option) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string_view::npos) {
+    throw sim::InputError(fmt::format("{} takes NAME=VALUE, not {}", option, sim::in_quotes(text)));
+  }
+  return {std::string(sim::trimmed(text.substr(0, equals))), std::string(text.substr(equals + 1))};
+}
+
 Parameter& Parameter::slider(double min, double max) {
   slider_min = min;
   slider_max = max;

@@ -13,7 +13,12 @@ using Value = std::variant<bool, double, std::string, std::vector<double>>;
 // NAME=VALUE as a user types it.
 struct Assignment {
   std::string name, value;
+
+  bool operator==(const Assignment&) const = default;
 };
+
+// Splits at the first =. Throws sim::InputError, naming the option, if there is none.
+Assignment parse_assignment(std::string_view text, std::string_view option);
 
 // One constant of a scene. Sliders, --set, `list`, recordings and the manual are all made from this.
 struct Parameter {

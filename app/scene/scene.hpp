@@ -59,7 +59,7 @@ struct JointPosition {
 struct Shot {
   render::DrawList list;
   render::Camera camera;
-  int width = 0, height = 0;  // the size that the script asks for
+  int width = 0, height = 0;  // of the picture; if they are 0, the scene sets those that its script asks for
 };
 
 // A scene's whole state, as a value: a copy steps on to the same bits as its original. So a scene reads no

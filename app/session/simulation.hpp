@@ -34,6 +34,10 @@ class Simulation {
 
   // The step that frame `frame` shows at `fps` frames a second, if dt stays as it is.
   std::int64_t step_of_frame(std::int64_t frame, double fps) const;
+  // The time() that the frame shows, once its step has been reached.
+  double time_of_frame(std::int64_t frame, double fps) const {
+    return scene_->clip() ? static_cast<double>(frame) / fps : time();
+  }
   // Shows a clip at exactly this time(), which may lie between two steps. Other scenes ignore it.
   void sample(double time);
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <stb_image.h>
-#include <stb_image_write.h>
 
 #include <algorithm>
 #include <memory>
@@ -11,18 +10,6 @@
 #include "sim/core/limits.hpp"
 
 namespace kinelab::sim {
-
-std::string encode_png(const Image& image) {
-  std::string png;
-  const auto append = [](void* text, void* data, int size) {
-    static_cast<std::string*>(text)->append(static_cast<const char*>(data), size);
-  };
-  if (stbi_write_png_to_func(append, &png, image.width, image.height, image.channels, image.bytes.data(),
-                             0) == 0) {
-    throw std::bad_alloc();
-  }
-  return png;
-}
 
 Image decode_image(std::string_view bytes, std::string_view name) {
   const auto* data = reinterpret_cast<const stbi_uc*>(bytes.data());

@@ -21,6 +21,11 @@ class OutputFile {
 
   void write(std::string_view bytes);
   void commit();
+  // Under another name in the same folder.
+  void commit_as(std::filesystem::path path) {
+    path_ = std::move(path);
+    commit();
+  }
 
   // Where the bytes go meanwhile, for another program to write to.
   const std::filesystem::path& working_path() const { return working_path_; }

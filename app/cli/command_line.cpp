@@ -1,0 +1,287 @@
+#include "app/cli/command_line.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+
+#include "app/batch/batch.hpp"
+#include "app/cli/list.hpp"
+#include "app/compare/compare.hpp"
+#include "app/export/progress.hpp"
+#include "app/export/run.hpp"
+#include "app/export/sweep.hpp"
+#include "app/scene/registry.hpp"
+#include "app/session/target.hpp"
+#include "app/window/window.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+// What the options add up to.
+struct Request {
+  std::string target = "cloth";
+  std::string preset;
+  std::vector<Assignment> assignments;
+  std::optional<std::uint64_t> seed;
+  RunOptions run;
+  WindowOptions window;
+  std::vector<Variation> variations;
+  BatchOptions batch;
+  CompareOptions compare;
+  int status = 0;
+
+  Recording recording() const {
+    Recording result = resolve_target(target);
+    const auto append = [&](const std::vector<Assignment>& more) {
+      result.assignments.insert(result.assignments.end(), more.begin(), more.end());
+    };
+    if (!preset.empty()) append(scene_type(result.scene).declaration.preset(preset).assignments);
+    append(assignments);
+    result.seed = seed.value_or(result.seed);
+    return result;
+  }
+};
+
+// An option whose values, each as it comes, go to take(). So a later one overrides an earlier one.
+CLI::Option* add_option(CLI::App& command, const std::string& name, const std::string& value_name,
+                        const std::string& help, const std::function<void(const std::string&)>& take) {
+  const auto checked = [name, take](const std::string& value) {
+    try {
+      take(value);
+    } catch (const sim::InputError& error) {
+      throw sim::InputError(std::string_view(error.what()).starts_with(name) ? error.what()
+                                                                             : name + ": " + error.what());
+    }
+  };
+  return command.add_option_function<std::string>(name, checked, help)
+      ->type_name(value_name)
+      ->trigger_on_parse();
+}
+
+void add_path(CLI::App& command, const std::string& name, const std::string& value_name,
+              const std::string& help, std::string& path) {
+  add_option(command, name, value_name, help, [&path](const std::string& value) {
+    if (value.empty()) throw sim::InputError("the path is empty");
+    path = value;
+  });
+}
+
+template <class Number>
+Number in_range(Number value, Number lowest, Number highest) {
+  if (value < lowest || value > highest)
+    throw sim::InputError(fmt::format("it must be from {} to {}, not {}", lowest, highest, value));
+  return value;
+}
+
+std::int64_t integer_in(const std::string& text, std::int64_t lowest, std::int64_t highest) {
+  return in_range(sim::parse_integer(text), lowest, highest);
+}
+
+void add_threads_and_seed(CLI::App& command, std::optional<std::uint64_t>& seed) {
+  add_option(
+      command, "--threads", "N", "Threads to use; 0, the default, is every core. Results never depend on it",
+      [](const std::string& text) { sim::set_thread_count(static_cast<int>(integer_in(text, 0, 1024))); });
+  add_option(command, "--seed", "N", "The seed of all that is random", [&seed](const std::string& text) {
+    seed = integer_in(text, 0, std::numeric_limits<std::int64_t>::max());
+  });
+}
+
+void parse_size(const std::string& text, RunOptions& run) {
+  const std::string lower = sim::lower_case(text);
+  const std::vector<std::string_view> sides = sim::split(lower, 'x');
+  if (sides.size() != 2)
+    throw sim::InputError(
+        fmt::format("it takes WIDTHxHEIGHT, such as 1280x720, not {}", sim::in_quotes(text)));
+  const std::int64_t width = sim::parse_integer(sides[0]);
+  const std::int64_t height = sim::parse_integer(sides[1]);
+  sim::limits::require_image_size(static_cast<double>(width), static_cast<double>(height));
+  run.width = static_cast<int>(width);
+  run.height = static_cast<int>(height);
+}
+
+CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::string& help,
+                            Request& request) {
+  CLI::App& command = *app.add_subcommand(name, help);
+  RunOptions& run = request.run;
+  command
+      .add_option("TARGET", request.target,
+                  "A scene's name, or a file: a script, .amc, .asf, .bvh, .gltf, .glb, .obj or .toml")
+      ->type_name("")
+      ->required(name != "open");
+  add_option(
+      command, "--set", "NAME=VALUE", "Set a parameter; repeatable. 'kinelab list SCENE' shows them",
+      [&](const std::string& text) { request.assignments.push_back(parse_assignment(text, "--set")); });
+  for (const auto& [option, parameter] : {std::pair{"--dt", "dt"},
+                                          {"--force", "force"},
+                                          {"--force-steps", "force_steps"},
+                                          {"--friction", "friction"}}) {
+    add_option(command, option, "VALUE", fmt::format("Short for --set {}=VALUE", parameter),
+               [&request, parameter = parameter](const std::string& text) {
+                 request.assignments.push_back({parameter, text});
+               });
+  }
+  add_option(command, "--preset", "NAME", "Start from one of the scene's presets",
+             [&](const std::string& text) { request.preset = text; });
+  add_option(
+      command, "--frames", "N",
+      name == "open" ? "Close after N frames" : "Frames 0 to N - 1; a clip's or recording's length, else 240",
+      [&](const std::string& text) { run.frames = integer_in(text, 1, sim::limits::frames); });
+  add_option(command, "--fps", "R", "Frames a second; a clip's own rate, else 60",
+             [&](const std::string& text) { run.fps = in_range(sim::parse_number(text), 1e-4, 1e6); });
+  add_option(command, "--press", "KEY@I", "Press a key just after frame I; repeatable",
+             [&](const std::string& text) { run.presses.push_back(parse_press(text)); });
+  add_path(command, "--png", "DIR", "Write DIR/0000.png onward", run.png);
+  add_path(command, "--video", "FILE", "Write an .mp4, .webm or .gif, through ffmpeg", run.video);
+  add_option(command, "--size", "WxH", "The pictures' size; 1280x720",
+             [&](const std::string& text) { parse_size(text, run); });
+  command.add_flag("--transparent", run.transparent, "Leave the sky and the ground out of the PNGs");
+  add_path(command, "--obj", "DIR", "Write the body as DIR/0000.obj onward", run.obj);
+  add_path(command, "--csv", "FILE", "Write the probes, a row a frame", run.csv);
+  add_path(command, "--joints", "FILE", "Write frame,joint,x,y,z in world space", run.joints);
+  if (name != "sweep")
+    add_path(command, "--bvh", "FILE", "Write a motion-capture clip, as warped and edited, as BVH", run.bvh);
+  add_threads_and_seed(command, request.seed);
+  return command;
+}
+
+void add_scene_commands(CLI::App& app, Request& request) {
+  CLI::App& open = add_scene_command(app, "open", "Open the window on a scene or a file", request);
+  add_path(open, "--screenshot", "FILE", "Save the whole window as a PNG as it closes",
+           request.window.screenshot);
+  add_path(open, "--record", "FILE", "Save a .toml recording as the window closes", request.window.recording);
+  add_path(open, "--shaders", "DIR", "Take the shaders from this folder, and reload them on save",
+           request.window.shaders);
+  add_option(open, "--scale", "K", "Scale the panels; by default as the desktop says",
+             [&](const std::string& text) {
+               request.window.scale = static_cast<float>(in_range(sim::parse_number(text), 0.5, 4.0));
+             });
+  open.callback([&] { open_window(request.recording(), request.run, request.window); });
+
+  add_scene_command(app, "run", "Run a scene or a file with no window, and write its outputs", request)
+      .callback([&] { run_command(request.recording(), request.run); });
+
+  CLI::App& sweep = add_scene_command(
+      app, "sweep", "Run every combination of some values into one CSV and one grid", request);
+  add_option(sweep, "--vary", "NAME=A,B,...", "A parameter's values; repeatable. Split lists with semicolons",
+             [&](const std::string& text) { request.variations.push_back(parse_variation(text)); })
+      ->required();
+  sweep.callback([&] { sweep_command(request.recording(), request.variations, request.run); });
+}
+
+void add_batch_commands(CLI::App& app, BatchOptions& batch) {
+  const auto add = [&](const std::string& name, const std::string& help,
+                       void (*run_script)(const BatchOptions&)) {
+    CLI::App* command = app.add_subcommand(name, help);
+    command->add_option("FILE", batch.script, "The script")->type_name("")->required();
+    add_path(*command, "--out", "DIR", "The folder for the frames; the current one by default", batch.folder);
+    add_path(*command, "--video", "FILE", "Also write an .mp4, .webm or .gif, through ffmpeg", batch.video);
+    add_threads_and_seed(*command, batch.seed);
+    return command->callback([&batch, run_script] { run_script(batch); });
+  };
+  add("bones", "Draw the frames of a bones script", run_bones_script);
+  add_path(*add("fluid", "Draw the frames of a fluid script", run_fluid_script), "--csv", "FILE",
+           "Write the probes, a row an image", batch.csv);
+  add("springs", "Write the scene files of a springs script", run_springs_script)
+      ->add_flag("--png", batch.png, "Also draw each frame");
+}
+
+void add_compare_command(CLI::App& app, Request& request) {
+  CompareOptions& options = request.compare;
+  CLI::App& command = *app.add_subcommand(
+      "compare", "Compare two folders of frames or two CSV files; exit with 1 if they differ");
+  command.add_option("A", options.first, "A folder of .png, .obj or .txt frames, or a CSV file")
+      ->type_name("")
+      ->required();
+  command.add_option("B", options.second, "Another of the same kind")->type_name("")->required();
+  add_option(
+      command, "--tolerance", "T",
+      "The difference allowed in a number, or in a colour channel of 0 to 255; 0",
+      [&](const std::string& text) { options.tolerance = in_range(sim::parse_number(text), 0.0, 1e300); });
+  add_option(command, "--pixels", "SHARE", "The share of an image's pixels that may differ by more; 0",
+             [&](const std::string& text) { options.pixels = in_range(sim::parse_number(text), 0.0, 1.0); });
+  add_option(command, "--out", "DIR", "The folder for images of the differences; 'differences'",
+             [&](const std::string& text) { options.folder = text; });
+  command.callback([&] { request.status = compare_command(options) ? 0 : 1; });
+}
+
+void add_list_command(CLI::App& app, Request& request) {
+  CLI::App* command =
+      app.add_subcommand("list", "List the scenes, or one scene's parameters, keys and probes");
+  const CLI::Option* target =
+      command->add_option("SCENE", request.target, "A scene's name, or a file")->type_name("");
+  const CLI::Option* json = command->add_flag("--json", "As JSON");
+  const CLI::Option* markdown = command->add_flag("--markdown", "As a page of the manual");
+  command->callback([=, &request] {
+    std::optional<Simulation> opened;  // a file may add parameters
+    const Declaration* scene = nullptr;
+    if (*target) {
+      const Recording recording = request.recording();
+      scene = &opened.emplace(recording.scene, recording.assignments).declaration();
+    }
+    fmt::print("{}", *json       ? scenes_json(scene)
+                     : *markdown ? scenes_markdown(scene)
+                     : scene     ? scene_details(*scene)
+                                 : scenes_overview());
+  });
+}
+
+// For the first word that is no command or option, such as a misspelt one.
+std::string explain_extra(CLI::App& app) {
+  const std::string word = app.remaining(true).front();
+  std::vector<std::string> known;
+  if (app.get_subcommands().empty()) {
+    for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+    return fmt::format("there is no command {}{} To open a scene or a file, use 'kinelab open TARGET'",
+                       sim::in_quotes(word), sim::suggestion(word, known));
+  }
+  CLI::App& command = *app.get_subcommands().front();
+  for (const CLI::Option* option : command.get_options()) known.push_back(option->get_name());
+  return fmt::format("'kinelab {}' does not take {}{}", command.get_name(), sim::in_quotes(word),
+                     word.starts_with('-') ? sim::suggestion(word, known) : "; see its --help");
+}
+
+int fail(int status, std::string_view message) {
+  fmt::print(stderr, "kinelab: {}\n", message);
+  return status;
+}
+
+}  // namespace
+
+int run_command_line(int count, const char* const* arguments) {
+  catch_interrupts();
+  Request request;
+  CLI::App app("A real-time workbench for computer animation. With no command it opens the cloth scene.",
+               "kinelab");
+  app.set_version_flag("--version", "kinelab " KINELAB_VERSION);
+  app.require_subcommand(0, 1);
+  add_scene_commands(app, request);
+  add_batch_commands(app, request.batch);
+  add_compare_command(app, request);
+  add_list_command(app, request);
+  try {
+    app.parse(count, arguments);
+    if (app.get_subcommands().empty()) open_window(request.recording(), request.run, request.window);
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    return request.status;
+  } catch (const CLI::Success& success) {
+    return app.exit(success);
+  } catch (const CLI::ExtrasError&) {
+    return fail(2, explain_extra(app));
+  } catch (const CLI::ParseError& error) {
+    return fail(2, fmt::format("{}; see --help", error.what()));
+  } catch (const sim::InputError& error) {
+    return fail(2, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(1, "out of memory; make the scene or the picture smaller");
+  } catch (const std::exception& error) {
+    return fail(1, error.what());
+  }
+}
+
+}  // namespace kinelab::app

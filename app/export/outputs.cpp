@@ -1,0 +1,111 @@
+#include "app/export/outputs.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "app/export/tables.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
+
+namespace kinelab::app {
+
+void RunOptions::check(const Simulation& simulation) const {
+  const auto refuse = [&](std::string_view option, std::string_view thing) {
+    throw sim::InputError(
+        fmt::format("{} has no {} to write; leave out {}", simulation.declaration().name, thing, option));
+  };
+  const Scene& scene = simulation.scene();
+  if (!obj.empty() && !scene.body(simulation.settings())) refuse("--obj", "mesh");
+  if (!joints.empty() && scene.joints(simulation.settings()).empty()) refuse("--joints", "joints");
+  if (!bvh.empty() && !scene.has_bvh()) refuse("--bvh", "motion-capture clip");
+  sim::limits::require_image_size(width, height);
+}
+
+double RunOptions::fps_for(const Simulation& simulation) const {
+  const std::optional<Clip> clip = simulation.scene().clip();
+  return fps.value_or(clip ? clip->rate : 60);
+}
+
+std::int64_t RunOptions::frames_for(const Recording& recording, const Simulation& simulation) const {
+  const std::optional<Clip> clip = simulation.scene().clip();
+  if (frames || (!clip && recording.duration <= 0)) return frames.value_or(240);
+  const double duration = recording.duration > 0 ? recording.duration : (clip->frames - 1) / clip->rate;
+  const double count = std::floor(duration * fps_for(simulation) + 1e-6) + 1;
+  sim::limits::require_within(count, sim::limits::frames, "frames");
+  return static_cast<std::int64_t>(count);
+}
+
+FrameWriter::Options RunOptions::picture_options(const Simulation& simulation) const {
+  FrameWriter::Options result{width, height, transparent ? 4 : 3, fps_for(simulation), {}, video};
+  if (!png.empty())
+    result.png_path = [folder = png](std::int64_t frame) { return numbered_path(folder, frame, ".png"); };
+  return result;
+}
+
+Outputs::Outputs(const RunOptions& options, const Simulation& simulation)
+    : options_(options), fps_(options.fps_for(simulation)) {
+  options.check(simulation);
+  if (options.wants_pictures()) {
+    pictures_.emplace(options.picture_options(simulation));
+    painter_.emplace();
+  }
+  if (!options.obj.empty()) sim::prepare_folder(options.obj);
+  if (!options.bvh.empty()) bvh_.emplace(options.bvh);
+  if (!options.csv.empty()) {
+    add_probes_header(text_, simulation.declaration());
+    csv_.emplace(options.csv).write(text_.take());
+  }
+  if (!options.joints.empty()) {
+    add_joints_header(text_);
+    joints_.emplace(options.joints).write(text_.take());
+  }
+}
+
+// A picture is collected a frame late, so that it is drawn while the next one is simulated.
+void Outputs::collect_picture() {
+  if (!std::exchange(picture_is_waiting_, false)) return;
+  sim::Image image = pictures_->blank_image();
+  painter_->read(image);
+  pictures_->write(std::move(image));
+}
+
+void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbit& orbit) {
+  if (painter_) {
+    collect_picture();
+    painter_->draw(simulation, orbit,
+                   {.width = options_.width, .height = options_.height, .transparent = options_.transparent});
+    picture_is_waiting_ = true;
+  }
+  if (!options_.obj.empty()) {
+    sim::write_file(numbered_path(options_.obj, frame, ".obj"),
+                    obj_text(simulation.scene().body(simulation.settings()).value_or(Body{})));
+  }
+  if (csv_) {
+    add_probes_row(text_, simulation, frame, simulation.time_of_frame(frame, fps_));
+    csv_->write(text_.take());
+  }
+  if (joints_) {
+    add_joints_rows(text_, simulation, frame);
+    joints_->write(text_.take());
+  }
+}
+
+void Outputs::finish(const Simulation& simulation) {
+  collect_picture();
+  if (pictures_) pictures_->finish();
+  if (bvh_) bvh_->write(simulation.scene().bvh(simulation.settings()));
+  for (auto* file : {&csv_, &joints_, &bvh_}) {
+    if (*file) (*file)->commit();
+  }
+}
+
+std::string Outputs::keep_partial() {
+  collect_picture();
+  if (!csv_ || csv_->working_path() == options_.csv) return "";
+  const std::filesystem::path path = std::filesystem::path(options_.csv).replace_extension(".partial.csv");
+  csv_->commit_as(path);
+  return fmt::format("; the frames before it are in {}", path.string());
+}
+
+}  // namespace kinelab::app

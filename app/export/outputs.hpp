@@ -1,0 +1,53 @@
+#pragma once
+
+#include <functional>
+
+#include "app/export/csv.hpp"
+#include "app/export/painter.hpp"
+#include "app/session/player.hpp"
+
+namespace kinelab::app {
+
+// What to make of a run. An empty path is an output that was not asked for.
+struct RunOptions {
+  std::optional<std::int64_t> frames;
+  std::optional<double> fps;
+  std::vector<Press> presses;
+  std::string png, obj;  // folders
+  std::string csv, joints, video, bvh;
+  int width = 1280, height = 720;
+  bool transparent = false;
+
+  bool wants_pictures() const { return !png.empty() || !video.empty(); }
+  // Throws sim::InputError if the scene has nothing to put in one of the outputs.
+  void check(const Simulation& simulation) const;
+  double fps_for(const Simulation& simulation) const;
+  std::int64_t frames_for(const Recording& recording, const Simulation& simulation) const;
+  FrameWriter::Options picture_options(const Simulation& simulation) const;
+};
+
+// The files of one run, written a frame at a time. It belongs to the thread that made it.
+class Outputs {
+ public:
+  // Throws at once if one of them cannot be made.
+  Outputs(const RunOptions& options, const Simulation& simulation);
+
+  void write(std::int64_t frame, const Simulation& simulation, const Orbit& orbit);
+  void finish(const Simulation& simulation);
+  // In place of finish(), after a run has diverged. A table so far is kept as NAME.partial.csv, which the
+  // result says in a clause.
+  std::string keep_partial();
+
+ private:
+  void collect_picture();
+
+  RunOptions options_;
+  double fps_;
+  std::optional<sim::OutputFile> csv_, joints_, bvh_;
+  std::optional<FrameWriter> pictures_;
+  std::optional<Painter> painter_;
+  bool picture_is_waiting_ = false;
+  CsvText text_;
+};
+
+}  // namespace kinelab::app

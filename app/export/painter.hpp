@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/export/frame_writer.hpp"
+#include "app/session/orbit.hpp"
+#include "app/session/simulation.hpp"
+#include "render/context.hpp"
+#include "render/renderer.hpp"
+
+namespace kinelab::app {
+
+// Draws scenes into images with no display. It belongs to the thread that made it.
+class Painter {
+ public:
+  // Starts drawing; the caller may do other work before it asks for the pixels. A scene that has a camera of
+  // its own is seen through it, unless there is a caption or the orbit has been moved.
+  void draw(const Simulation& simulation, const Orbit& orbit, const render::RenderOptions& options,
+            std::span<const std::string> caption = {});
+  void draw(const Shot& shot, bool transparent);
+  // The image must have the size that was drawn.
+  void read(sim::Image& image) { renderer_.read_pixels(image.bytes, image.channels); }
+
+ private:
+  render::HeadlessContext context_;
+  render::Renderer renderer_;
+  Shot shot_;
+};
+
+}  // namespace kinelab::app

@@ -1,0 +1,189 @@
+#include "app/export/sweep.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/export/progress.hpp"
+#include "app/export/run.hpp"
+#include "app/export/tables.hpp"
+#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+struct Cell {
+  std::vector<Assignment> varied;
+  Playback playback;
+  Simulation shown;                  // the last frame that was good
+  std::vector<std::string> caption;  // NAME = VALUE for each, and then any failure
+  std::string failure;
+  CsvText probes, joints;
+};
+
+// The last parameter changes fastest.
+std::vector<Cell> make_cells(const Recording& recording, const std::vector<Variation>& variations,
+                             const RunOptions& options) {
+  double count = 1;
+  for (const Variation& variation : variations) {
+    count *= static_cast<double>(variation.values.size());
+    if (std::ranges::count(variations, variation.name, &Variation::name) > 1) {
+      throw sim::InputError(
+          fmt::format("--vary names {} twice; give all its values at once", sim::in_quotes(variation.name)));
+    }
+  }
+  sim::limits::require_within(count, sim::limits::sweep_runs, "runs in a sweep");
+  std::vector<Cell> cells;
+  for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
+    std::vector<Assignment> varied;
+    std::vector<std::string> caption;
+    Recording own = recording;
+    auto period = static_cast<std::size_t>(count);
+    for (const auto& [name, values] : variations) {
+      period /= values.size();
+      own.assignments.push_back(varied.emplace_back(Assignment{name, values[i / period % values.size()]}));
+      caption.push_back(name + " = " + varied.back().value);
+    }
+    Playback playback(std::move(own), options);
+    Simulation start = playback.simulation();
+    cells.push_back({std::move(varied), std::move(playback), std::move(start), std::move(caption)});
+  }
+  return cells;
+}
+
+void advance(Cell& cell, std::size_t index, std::int64_t frame, const RunOptions& options) {
+  if (!cell.failure.empty()) return;
+  const Simulation& simulation = cell.playback.simulation();
+  try {
+    cell.playback.show(frame);
+  } catch (const sim::Diverged& error) {
+    cell.failure = fmt::format("{}: {}", fmt::join(cell.caption, ", "), error.what());
+    cell.caption.push_back(fmt::format("DIVERGED at frame {}", frame));
+    return add_probes_row(cell.probes, simulation, frame, {}, cell.varied);
+  }
+  if (options.wants_pictures()) cell.shown = simulation;
+  if (!options.csv.empty())
+    add_probes_row(cell.probes, simulation, frame, simulation.time_of_frame(frame, cell.playback.fps()),
+                   cell.varied);
+  if (!options.joints.empty()) add_joints_rows(cell.joints, simulation, frame, cell.varied);
+  if (!options.obj.empty()) {
+    sim::write_file(
+        numbered_path(numbered_path(options.obj, static_cast<std::int64_t>(index), ""), frame, ".obj"),
+        obj_text(simulation.scene().body(simulation.settings()).value_or(Body{})));
+  }
+}
+
+// The cells' pictures side by side.
+class Grid {
+ public:
+  Grid(const RunOptions& options, const std::vector<Cell>& cells, std::size_t columns)
+      : columns_(static_cast<int>(columns)),
+        tile_(tile_for(options, columns_, static_cast<int>((cells.size() + columns - 1) / columns))),
+        writer_(options.picture_options(cells[0].shown)) {}
+
+  void write(const std::vector<Cell>& cells) {
+    sim::Image image = writer_.blank_image();
+    if (image.channels == 3) std::ranges::fill(image.bytes, 40);
+    for (int i = 0; i < static_cast<int>(cells.size()); ++i) {
+      const Cell& cell = cells[i];
+      painter_.draw(cell.shown, cell.playback.orbit(),
+                    {.width = tile_.width, .height = tile_.height, .transparent = image.channels == 4},
+                    cell.caption);
+      painter_.read(tile_);
+      if (!cell.failure.empty()) tint_red();
+      for (int y = 0; y < tile_.height; ++y) {
+        std::copy_n(&tile_.bytes[tile_.offset(0, y)], tile_.offset(0, 1),
+                    &image.bytes[image.offset(i % columns_ * (tile_.width + gap),
+                                              i / columns_ * (tile_.height + gap) + y)]);
+      }
+    }
+    writer_.write(std::move(image));
+  }
+  void finish() { writer_.finish(); }
+
+ private:
+  static constexpr int gap = 2;  // pixels
+
+  static sim::Image tile_for(const RunOptions& options, int columns, int rows) {
+    const int width = (options.width + gap) / columns - gap;
+    const int height = (options.height + gap) / rows - gap;
+    if (std::min(width, height) < 8)
+      throw sim::InputError(
+          fmt::format("{} x {} cells do not fit in the picture; raise --size", columns, rows));
+    return {width, height, options.transparent ? 4 : 3};
+  }
+  void tint_red() {
+    for (std::size_t i = 0; i < tile_.bytes.size(); i += tile_.channels) {
+      for (const int channel : {1, 2}) tile_.bytes[i + channel] = tile_.bytes[i + channel] * 2 / 3;
+    }
+  }
+
+  int columns_;
+  sim::Image tile_;
+  FrameWriter writer_;
+  Painter painter_;
+};
+
+void gather(std::optional<sim::OutputFile>& file, CsvText header, std::vector<Cell>& cells,
+            CsvText Cell::*rows) {
+  if (!file) return;
+  file->write(header.take());
+  for (Cell& cell : cells) file->write((cell.*rows).take());
+  file->commit();
+}
+
+}  // namespace
+
+Variation parse_variation(std::string_view text) {
+  const auto [name, values] = parse_assignment(text, "--vary");
+  Variation variation{name};
+  for (const std::string_view value : sim::split(values, values.find(';') == std::string::npos ? ',' : ';')) {
+    variation.values.emplace_back(value);
+  }
+  if (variation.values.empty())
+    throw sim::InputError(fmt::format("give {0} some values to take, as in {0}=1,2,3", name));
+  return variation;
+}
+
+void sweep_command(const Recording& recording, const std::vector<Variation>& variations,
+                   const RunOptions& options) {
+  std::vector<Cell> cells = make_cells(recording, variations, options);
+  const Simulation first = cells[0].shown;
+  options.check(first);
+  for (const std::string& warning : first.scene().warnings()) warn(warning);
+  const std::int64_t frames = options.frames_for(recording, first);
+
+  std::optional<sim::OutputFile> csv, joints;
+  if (!options.csv.empty()) csv.emplace(options.csv);
+  if (!options.joints.empty()) joints.emplace(options.joints);
+  if (!options.obj.empty()) sim::prepare_folder(options.obj);
+  std::optional<Grid> grid;
+  if (options.wants_pictures()) {
+    const auto square = static_cast<std::size_t>(std::ceil(std::sqrt(cells.size())));
+    grid.emplace(options, cells,
+                 variations.size() > 1 || cells.size() == 3 ? variations.back().values.size() : square);
+  }
+
+  Progress progress("sweep", frames);
+  for (std::int64_t frame = 0; frame < frames; ++frame) {
+    sim::parallel_chunks(cells.size(), 1,
+                         [&](std::size_t i, std::size_t /*end*/) { advance(cells[i], i, frame, options); });
+    if (grid) grid->write(cells);
+    progress.advance();
+  }
+  if (grid) grid->finish();
+  CsvText probes_header, joints_header;
+  add_probes_header(probes_header, first.declaration(), cells[0].varied);
+  add_joints_header(joints_header, cells[0].varied);
+  gather(csv, probes_header, cells, &Cell::probes);
+  gather(joints, joints_header, cells, &Cell::joints);
+  for (const Cell& cell : cells) {
+    if (!cell.failure.empty()) warn(cell.failure);
+  }
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,82 @@
+#include "app/export/tables.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kinelab::app {
+
+namespace {
+
+bool has_own_column(const Parameter& parameter, std::span<const Assignment> varied) {
+  return !parameter.raise_key.empty() && std::ranges::count(varied, parameter.name, &Assignment::name) == 0;
+}
+
+void add_value(CsvText& csv, const Value& value) {
+  if (const auto* number = std::get_if<double>(&value)) {
+    csv.number(*number);
+  } else {
+    csv.text(to_text(value));
+  }
+}
+
+void start_row(CsvText& csv, const Simulation& simulation, std::int64_t frame,
+               std::span<const Assignment> varied) {
+  for (const auto& [name, value] : varied) add_value(csv, simulation.declaration().find(name)->parse(value));
+  csv.number(static_cast<double>(frame));
+}
+
+}  // namespace
+
+void add_probes_header(CsvText& csv, const Declaration& declaration, std::span<const Assignment> varied) {
+  for (const Assignment& column : varied) csv.text(column.name);
+  csv.text("frame").text("time");
+  for (const Probe& probe : declaration.probes) csv.text(probe.name);
+  for (const Parameter& parameter : declaration.parameters) {
+    if (has_own_column(parameter, varied)) csv.text(parameter.name);
+  }
+  if (!varied.empty()) csv.text("status");
+  csv.end_row();
+}
+
+void add_probes_row(CsvText& csv, const Simulation& simulation, std::int64_t frame,
+                    std::optional<double> time, std::span<const Assignment> varied) {
+  start_row(csv, simulation, frame, varied);
+  if (time) {
+    std::vector<double> probes;
+    simulation.measure(probes);
+    csv.number(*time);
+    for (const double value : probes) csv.number(value);
+  } else {
+    for (std::size_t i = 0; i <= simulation.declaration().probes.size(); ++i) csv.text("");
+  }
+  for (const Parameter& parameter : simulation.declaration().parameters) {
+    if (has_own_column(parameter, varied)) add_value(csv, simulation.settings()[parameter.name]);
+  }
+  if (!varied.empty()) csv.text(time ? "ok" : "diverged");
+  csv.end_row();
+}
+
+void add_joints_header(CsvText& csv, std::span<const Assignment> varied) {
+  for (const Assignment& column : varied) csv.text(column.name);
+  csv.text("frame").text("joint").text("x").text("y").text("z").end_row();
+}
+
+void add_joints_rows(CsvText& csv, const Simulation& simulation, std::int64_t frame,
+                     std::span<const Assignment> varied) {
+  for (const JointPosition& joint : simulation.scene().joints(simulation.settings())) {
+    start_row(csv, simulation, frame, varied);
+    csv.text(joint.name).number(joint.position.x).number(joint.position.y).number(joint.position.z).end_row();
+  }
+}
+
+std::string obj_text(const Body& body) {
+  std::string text;
+  const auto out = std::back_inserter(text);
+  for (const glm::vec3& v : body.vertices) fmt::format_to(out, "v {} {} {}\n", v.x, v.y, v.z);
+  for (const glm::uvec3& f : body.triangles) fmt::format_to(out, "f {} {} {}\n", f.x + 1, f.y + 1, f.z + 1);
+  for (const glm::uvec2& l : body.lines) fmt::format_to(out, "l {} {}\n", l.x + 1, l.y + 1);
+  return text;
+}
+
+}  // namespace kinelab::app

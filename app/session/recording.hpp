@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/session/event.hpp"
+#include "app/session/orbit.hpp"
+
+namespace kinelab::app {
+
+// All that is needed to make a run again, to the last bit.
+struct Recording {
+  struct CameraMove {
+    std::int64_t step;
+    Orbit orbit;
+  };
+
+  std::string scene;
+  std::vector<Assignment> assignments;
+  std::uint64_t seed = 1;
+  std::vector<StampedEvent> events;  // in order
+  std::vector<CameraMove> camera;    // in order
+  double duration = 0;               // s; 0 for a run that has not begun
+
+  // The camera as it was when this step arrived.
+  Orbit orbit_at(std::int64_t step) const;
+};
+
+// The format is TOML; docs/formats.md describes it. Paths in it are relative to the recording's own folder.
+void save_recording(const Recording& recording, const std::filesystem::path& path);
+// Throws sim::InputError with the line, also if a file that it needs is missing.
+Recording load_recording(const std::filesystem::path& path);
+
+}  // namespace kinelab::app
