@@ -32,7 +32,9 @@ std::vector<EGLDisplay> headless_displays() {
 }  // namespace
 
 void load_opengl(GlFunction (*find_function)(const char* name)) {
-  if (gladLoadGL(find_function) < GLAD_MAKE_VERSION(3, 3)) {
+  // The functions are libglvnd's, which serve every context, so another thread may be using them by now.
+  static const int version = gladLoadGL(find_function);
+  if (version < GLAD_MAKE_VERSION(3, 3)) {
     throw std::runtime_error("this graphics driver has no OpenGL 3.3; update it, or install libgl1-mesa-dri");
   }
 }

@@ -17,8 +17,10 @@ struct RunOptions {
   std::string csv, joints, video, bvh;
   int width = 1280, height = 720;
   bool transparent = false;
+  std::int64_t skipped_frames = 0;  // simulated at the start, but not written
 
   bool wants_pictures() const { return !png.empty() || !video.empty(); }
+  bool wants_frames() const { return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty(); }
   // Throws sim::InputError if the scene has nothing to put in one of the outputs.
   void check(const Simulation& simulation) const;
   double fps_for(const Simulation& simulation) const;

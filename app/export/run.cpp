@@ -15,7 +15,7 @@ void write_frames(Playback& playback, std::int64_t frames, const RunOptions& opt
   try {
     for (std::int64_t frame = 0; frame < frames; ++frame) {
       playback.show(frame);
-      outputs.write(frame, playback.simulation(), playback.orbit());
+      if (frame >= options.skipped_frames) outputs.write(frame, playback.simulation(), playback.orbit());
       after_frame();
     }
   } catch (const sim::Diverged& error) {

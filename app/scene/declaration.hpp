@@ -42,9 +42,10 @@ struct Declaration {
   std::vector<Plot> plots;
   std::vector<Preset> presets;
 
-  // The heading of the parameters added from now on. The window starts with the first group open. A group
-  // with the name of one of Scene::joints() appears at that joint in the joint tree.
+  // The heading of the parameters added from now on. The window starts with the first two groups open.
   std::string group;
+  // This and the name of one of Scene::joints() is the group that appears at that joint in the joint tree.
+  static constexpr const char* joint_group = "joint ";
 
   // Each adds a parameter. The reference is good until the next is added.
   Parameter& number(std::string parameter, double initial, std::string unit, std::string help);

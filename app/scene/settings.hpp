@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <glm/vec3.hpp>
 #include <memory>
 #include <span>
 
@@ -25,6 +26,10 @@ class Settings {
   int index(std::string_view name) const;
   const std::vector<double>& list(std::string_view name) const {
     return std::get<std::vector<double>>((*this)[name]);
+  }
+  // Of a list of three.
+  glm::dvec3 vector(std::string_view name) const {
+    return {list(name).at(0), list(name).at(1), list(name).at(2)};
   }
   std::uint64_t seed() const { return seed_; }
 

@@ -33,10 +33,11 @@ Simulation::Simulation(const Simulation& other)
       settings_(other.settings_),
       scene_(other.scene_->clone()),
       steps_(other.steps_),
-      restart_step_(other.restart_step_),
+
       dt_(other.dt_),
       time_at_dt_change_(other.time_at_dt_change_),
       steps_at_dt_change_(other.steps_at_dt_change_),
+      restart_time_(other.restart_time_),
       scene_epoch_(other.scene_epoch_),
       is_dragging_(other.is_dragging_) {}
 
@@ -63,7 +64,7 @@ void Simulation::start(const std::vector<Assignment>& kept, const std::vector<As
     scene_epoch_ = earlier_epoch;
     throw;
   }
-  restart_step_ = steps_;
+  restart_time_ = time();
   is_dragging_ = false;
 }
 
@@ -88,12 +89,17 @@ void Simulation::with_settings(const Action& action) {
   sample(time());
 }
 
-bool Simulation::press_key(const std::string& key) {
+std::optional<Assignment> Simulation::assignment_of_key(std::string_view key) const {
   for (const Parameter& parameter : declaration().parameters) {
     if (key.empty() || (key != parameter.raise_key && key != parameter.lower_key)) continue;
     const Value value = parameter.nudged(settings_[parameter.name], key == parameter.raise_key ? 1 : -1);
-    return apply(Assignment{parameter.name, to_text(value)});
+    return Assignment{parameter.name, to_text(value)};
   }
+  return {};
+}
+
+bool Simulation::press_key(const std::string& key) {
+  if (const std::optional<Assignment> assignment = assignment_of_key(key)) return apply(*assignment);
   if (std::ranges::count(declaration().keys, key, &Key::name) == 0) return false;
   with_settings([&](Settings& settings) { scene_->press_key(key, settings); });
   return true;

@@ -20,6 +20,8 @@ class Simulation {
   // False if the event meant nothing to the scene, such as a click on empty space. If it throws
   // sim::InputError, nothing has changed.
   bool apply(const Event& event);
+  // What a key would set, if it is a parameter's.
+  std::optional<Assignment> assignment_of_key(std::string_view key) const;
   // May throw sim::Diverged.
   void step();
 
@@ -27,8 +29,8 @@ class Simulation {
   std::int64_t steps() const { return steps_; }
   double time() const { return time_at_dt_change_ + static_cast<double>(steps_ - steps_at_dt_change_) * dt_; }
   double dt() const { return dt_; }
-  // The step at which the scene last restarted.
-  std::int64_t restart_step() const { return restart_step_; }
+  // The time() at which the scene last restarted.
+  double restart_time() const { return restart_time_; }
   // Seconds since the scene restarted or, in a clip, the time shown.
   double scene_time() const { return time() - scene_epoch_; }
 
@@ -60,11 +62,11 @@ class Simulation {
   const SceneType* type_;
   Settings settings_;
   std::unique_ptr<Scene> scene_;
-  std::int64_t steps_ = 0, restart_step_ = 0;
+  std::int64_t steps_ = 0;
   // Time is a product and not a running sum, so that it does not drift.
   double dt_ = 0, time_at_dt_change_ = 0;
   std::int64_t steps_at_dt_change_ = 0;
-  double scene_epoch_ = 0;
+  double restart_time_ = 0, scene_epoch_ = 0;
   bool is_dragging_ = false;
 };
 

@@ -10,6 +10,8 @@ struct RoundedBox {
   glm::vec3 center{0};
   glm::vec3 half_size{0};
   float radius = 0;
+
+  bool operator==(const RoundedBox&) const = default;
 };
 
 // The fixed things that particles cannot enter.
@@ -19,6 +21,8 @@ struct Obstacles {
   // In place of sliding, a particle that would enter the solid is put back where it was, and stops.
   bool revert = false;
   float friction = 0;  // Coulomb's coefficient, static and sliding
+
+  bool operator==(const Obstacles&) const = default;
 };
 
 }  // namespace kinelab::sim

@@ -46,6 +46,7 @@ SoftBody::SoftBody(Shape shape, const Shape& fixture)
 }
 
 void SoftBody::configure(const Constants& constants) {
+  if (constants == constants_) return;
   constants_ = constants;
   if (constants.scales != network_->scales) network_ = std::make_shared<Network>(*shape_, constants.scales);
   if (constants.self_collision && !surface_) {

@@ -27,6 +27,8 @@ class SoftBody {
     bool self_collision = false;
     // Whether it stops being stepped once it has lain still for a while, until it is disturbed.
     bool may_sleep = false;
+
+    bool operator==(const Constants&) const = default;
   };
 
   // In joules; the potential energy is zero at y = 0. Strain is |length/rest − 1|, of structural springs.

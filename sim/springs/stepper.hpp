@@ -19,6 +19,7 @@ struct Scheme {
   static Scheme named(std::string_view name);
   std::string_view name() const;
   bool is(Method textbook) const { return kind == Kind::textbook && method == textbook; }
+  bool operator==(const Scheme&) const = default;
 };
 
 // The longest step, in seconds, at which semi-implicit Euler is stable in every pose. It may be infinite.

@@ -1,0 +1,119 @@
+#include "app/scenes/soft/soft_scene.hpp"
+#include "sim/io/input_file.hpp"
+#include "sim/io/obj.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+constexpr glm::vec3 box_half_size(0.2F, 0.25F, 0.2F);  // m
+constexpr float sphere_radius = 0.25F;
+constexpr float drop_height = 0.62F;
+
+bool is_box(const Settings& settings) { return settings.text("collider") == "box"; }
+
+// The user's mesh, `width` across its longest side, just above the collider. A flat upright one is laid down.
+sim::Shape shape_from_file(const Settings& settings) {
+  sim::TriangleMesh mesh = sim::read_obj(sim::read_file(settings.text("file")), settings.text("file"));
+  render::Bounds bounds;
+  for (const glm::vec3& position : mesh.positions) bounds.add(position);
+  const glm::vec3 size = bounds.high - bounds.low;
+  const int up = size.z < 0.1F * size.y ? 2 : size.x < 0.1F * size.y ? 0 : 1;
+  for (glm::vec3& position : mesh.positions) {
+    const glm::vec3 turned(position[(up + 2) % 3], position[up] + size[up] / 2, position[(up + 1) % 3]);
+    position = settings.real("width") * turned + glm::vec3(0, drop_height, 0);
+  }
+  sim::Shape shape = sim::mesh_shape(std::move(mesh.positions), std::move(mesh.triangles));
+  for (const glm::vec3& position : shape.positions)
+    shape.uvs.emplace_back(position.x + 0.3F * position.y, position.z + position.y);
+  return shape;
+}
+
+class Drape : public SceneOf<Drape, SoftScene> {
+ public:
+  explicit Drape(const Settings& settings) : SceneOf(make_body(settings)) {
+    double total = 0;
+    double count = 0;
+    for (const sim::Spring& spring : body_.shape().springs) {
+      if (spring.kind != sim::SpringKind::structural) continue;
+      total += spring.rest;
+      ++count;
+    }
+    edge_ = static_cast<float>(total / count);
+  }
+
+  // Particles are held off the collider by as much as a triangle between them can sag toward it.
+  void adjust(const Settings& settings, sim::SoftBody::Constants& constants) const override {
+    constants.obstacles.revert = settings.text("contact") == "revert";
+    constants.obstacles.solid =
+        is_box(settings)
+            ? sim::RoundedBox{{0, box_half_size.y, 0}, box_half_size, std::min(0.75F * edge_, 0.05F)}
+            : sim::RoundedBox{
+                  {0, sphere_radius, 0}, {}, std::hypot(sphere_radius, std::min(edge_, 0.2F)) + 0.002F};
+  }
+
+  void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, {0, 1, 0}); }
+
+  Framing framing(const Settings& settings) const override {
+    return {.center = {0, 0.3F, 0}, .radius = std::max(0.58F, 0.5F * settings.real("width"))};
+  }
+
+  void draw(const Settings& settings, render::DrawList& list) const override {
+    if (is_box(settings)) {
+      list.boxes.push_back({{0, box_half_size.y, 0}, box_half_size, render::palette::grey});
+    } else {
+      list.spheres.push_back({{0, sphere_radius, 0}, sphere_radius, render::palette::grey});
+    }
+    draw_body(settings, fabric(render::palette::blue), 0.012F, list);
+  }
+
+ private:
+  static sim::SoftBody make_body(const Settings& settings) {
+    sim::Shape box;  // as a mesh too, so that its corners cannot come up between the particles
+    if (is_box(settings)) box = sim::cube_shape(2, 1);
+    for (glm::vec3& corner : box.positions) corner *= 2.0F * box_half_size;
+    return sim::SoftBody(
+        settings.text("file").empty() ? level_sheet(settings, drop_height) : shape_from_file(settings), box);
+  }
+
+  float edge_ = 0;  // m, the mean
+};
+
+std::optional<std::vector<Assignment>> open_mesh(const std::string& path, std::string_view extension) {
+  if (extension != ".obj") return {};
+  return {{{"file", path}, {"collider", "sphere"}, {"spring", "40"}, {"damper", "0.01"}}};
+}
+
+}  // namespace
+
+SceneType drape_scene() {
+  Declaration scene{.name = "drape",
+                    .summary = "A sheet, or your own mesh, falls over a box or a sphere",
+                    .advice =
+                        "Change the collider, or lower the friction until the sheet slips off. Drop an .obj "
+                        "file on the window to drape it."};
+  SoftScene::declare(scene,
+                     {.spring = 300,
+                      .damper = 0.03,
+                      .mass = 0.2,
+                      .drag = 2.5,
+                      .friction = 0.6,
+                      .force = 1.2,
+                      .force_steps = 30,
+                      .may_sleep = true},
+                     "Lift the first particle");
+  scene.file("file", "An .obj mesh to drape in place of the sheet, scaled to `width`");
+  scene.group = "Material";
+  scene.choice("collider", "box", {"box", "sphere"}, "What it falls on").on_restart();
+  scene.choice("contact", "slide", {"slide", "revert"},
+               "slide has friction; revert puts a particle that enters the collider back where it was");
+  SoftScene::declare_sheet(
+      scene, {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003});
+  scene.presets = {
+      {"sphere", "Over a ball", {{"collider", "sphere"}}},
+      {"canvas", "Stiff against shear and bending", {{"shear", "0.5"}, {"bend", "0.3"}}},
+      {"sticky", "The simplest contact there is", {{"collider", "sphere"}, {"contact", "revert"}}}};
+  return {scene, create_scene<Drape>, open_mesh};
+}
+
+}  // namespace kinelab::app

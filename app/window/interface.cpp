@@ -1,0 +1,207 @@
+#include "app/window/interface.hpp"
+
+#include <fmt/core.h>
+
+#include "app/export/progress.hpp"
+#include "app/window/overlays.hpp"
+#include "app/window/transport.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+// A strip between two panels. Gives how far it has been dragged, at a scale of 1.
+glm::vec2 splitter(const char* name, const Area& strip) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+  begin_panel(name, strip);
+  ImGui::PopStyleVar(2);
+  ImGui::InvisibleButton("strip", im(strip.size));
+  if (ImGui::IsItemHovered() || ImGui::IsItemActive())
+    ImGui::SetMouseCursor(strip.size.x < strip.size.y ? ImGuiMouseCursor_ResizeEW
+                                                      : ImGuiMouseCursor_ResizeNS);
+  const glm::vec2 moved =
+      ImGui::IsItemActive() ? vec(ImGui::GetMousePos()) - (strip.corner + strip.size / 2.0F) : glm::vec2(0);
+  ImGui::End();
+  return moved * 100.0F / scaled(100);
+}
+
+bool has_popup() {
+  return ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId | ImGuiPopupFlags_AnyPopupLevel);
+}
+
+}  // namespace
+
+Interface::Interface(Runner& runner, Preferences& preferences, std::string shader_folder)
+    : runner_(runner), preferences_(preferences), shader_folder_(std::move(shader_folder)) {
+  collect_news();
+}
+
+void Interface::notify(Notice notice) {
+  notice_end_ = Session::Clock::now() + std::chrono::seconds(notice.is_error ? 10 : 4);
+  notice_ = std::move(notice);
+}
+
+bool Interface::collect_news() {
+  runner_.collect(display_, news_);
+  has_new_display_ |= news_.has_new_display;
+  is_over_ |= news_.is_over;
+  for (const Notice& notice : news_.notices) notify(notice);
+  for (const std::string& key : news_.keys) press(key);
+  if (const std::optional<Notice> outcome = exports_.take_outcome()) notify(*outcome);
+  return has_new_display_;
+}
+
+void Interface::take(const Input& input) {
+  if (input.kind == Input::Kind::drop) return open_target(runner_, input.text);
+  if (input.kind != Input::Kind::key) return viewport_.take_mouse(input, display_, !has_popup());
+  if (input.text == "ctrl+q" || !(ImGui::GetIO().WantTextInput || has_popup())) press(input.text);
+}
+
+void Interface::press(const std::string& key) {
+  if (key == "ctrl+q") {
+    is_over_ = true;
+  } else if (key == "ctrl+o") {
+    file_dialog_.show();
+  } else if (key == "f1" || key == "escape") {
+    shows_help_ = !shows_help_ && key == "f1";
+  } else if (key == "tab") {
+    shows_panels_ = !shows_panels_;
+  } else if (key == "f12") {
+    wants_screenshot_ = true;
+  } else if (!viewport_.take_key(key, display_)) {
+    runner_.post([key](Session& session) { session.press(key); });
+  }
+}
+
+void Interface::draw() {
+  const Area window{{0, 0}, vec(ImGui::GetIO().DisplaySize)};
+  const Area scene_area = shows_panels_ ? draw_panels(window) : window;
+  viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), preferences_.split_branch);
+  reload_shaders();
+  draw_overlays(scene_area);
+  file_dialog_.draw(runner_);
+}
+
+// Gives what is left for the scene.
+Area Interface::draw_panels(const Area& window) {
+  const float top = scaled(16) + ImGui::GetFrameHeight();
+  const float grip = scaled(4);
+  const float left = std::min(scaled(preferences_.sidebar_width), std::floor(window.size.x * 0.55F));
+  const float width = window.size.x - left;
+  float bottom = window.size.y - transport_height(display_);
+  draw_top_bar({{left, 0}, {width, top}});
+  draw_sidebar({{0, 0}, {left - grip, window.size.y}});
+  draw_transport({{left, bottom}, {width, transport_height(display_)}}, runner_, display_);
+  const float widened = splitter("sidebar edge", {{left - grip, 0}, {grip, window.size.y}}).x;
+  if (widened != 0)
+    preferences_.sidebar_width = std::clamp(preferences_.sidebar_width + widened, 300.0F, 700.0F);
+
+  const float plots_height = std::min(scaled(preferences_.plots_height), std::floor(window.size.y * 0.45F));
+  if (preferences_.show_plots && !display_.settings->declaration().probes.empty()) {
+    bottom -= plots_height;
+    plots_.draw({{left, bottom + grip}, {width, plots_height - grip}}, display_);
+    const float lowered = splitter("plots edge", {{left, bottom}, {width, grip}}).y;
+    if (lowered != 0)
+      preferences_.plots_height = std::clamp(preferences_.plots_height - lowered, 110.0F, 600.0F);
+  }
+  return {{left, top}, glm::max(glm::vec2(width, bottom - top), 1.0F)};
+}
+
+void Interface::draw_top_bar(const Area& area) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(8), scaled(8)});
+  begin_panel("top", area);
+  ImGui::PopStyleVar();
+  const float buttons = area.size.x - scaled(246);
+  const float right = area.corner.x + buttons - scaled(8);
+  ImGui::PushClipRect(im(area.corner), {right, area.end().y}, true);
+  ImGui::AlignTextToFramePadding();
+  ImGui::TextUnformatted(scene_name().c_str());
+  ImGui::SameLine(0, scaled(14));
+  const bool is_slow = !display_.is_paused && display_.achieved_speed < 0.9 * display_.speed;
+  if (display_.is_paused) {
+    ImGui::TextDisabled("paused");
+  } else {
+    ImGui::TextDisabled("%.1f ms a frame", 1000 / ImGui::GetIO().Framerate);
+  }
+  if (is_slow) {
+    ImGui::SameLine(0, scaled(14));
+    ImGui::TextColored(colors::warning, "cannot keep up: slowed to %.2g× real time", display_.achieved_speed);
+  }
+  ImGui::PopClipRect();
+  ImGui::SameLine(buttons);
+  if (toggle_button("Open…", false)) file_dialog_.show();
+  for (const auto& [label, is_on] : {std::pair{"Plots", &preferences_.show_plots},
+                                     {"Profiler", &preferences_.show_profiler},
+                                     {"Help", &shows_help_}}) {
+    ImGui::SameLine();
+    if (toggle_button(label, *is_on)) *is_on = !*is_on;
+  }
+  ImGui::End();
+}
+
+void Interface::draw_sidebar(const Area& area) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(10), scaled(8)});
+  begin_panel("sidebar", area);
+  ImGui::PopStyleVar();
+  for (const auto& [label, tab] : {std::pair{"Scenes", Tab::scenes},
+                                   {"Tune", Tab::tune},
+                                   {"Compare", Tab::compare},
+                                   {"Export", Tab::exports}}) {
+    if (tab != Tab::scenes) ImGui::SameLine();
+    if (toggle_button(label, tab == tab_)) tab_ = tab;
+  }
+  ImGui::Spacing();
+  ImGui::BeginChild(static_cast<ImGuiID>(tab_) + 1, {0, 0}, false, ImGuiWindowFlags_NoNav);
+  if (tab_ == Tab::tune) parameters_.draw(display_);
+  if (tab_ == Tab::compare) compare_.draw(display_, preferences_.split_branch);
+  if (tab_ == Tab::exports) exports_.draw(display_, viewport_.orbit());
+  if (tab_ == Tab::scenes && draw_scene_list(runner_, display_)) tab_ = Tab::tune;
+  ImGui::EndChild();
+  ImGui::End();
+}
+
+void Interface::draw_overlays(const Area& scene_area) {
+  std::vector<Notice> notices;
+  if (const std::string& failure = display_.views[0].failure;
+      !failure.empty() && display_.mode != Workbench::Mode::sweep) {
+    notices.push_back({"Paused: " + failure + ".", true});
+    notices.push_back(
+        {"This is the last good step. Change a setting and restart with Backspace, or drag the timeline "
+         "back."});
+  }
+  if (!display_.file_error.empty()) {
+    notices.push_back({display_.file_error, true});
+    notices.push_back({"The last good version is still playing."});
+  }
+  if (!shader_error_.empty()) notices.push_back({shader_error_, true});
+  if (Session::Clock::now() < notice_end_) notices.push_back(notice_);
+  draw_notices(scene_area, notices);
+  if (preferences_.show_profiler && shows_panels_)
+    draw_profiler(scene_area, display_, viewport_.drawing_milliseconds(), viewport_.is_hurried());
+  if (shows_help_) draw_help(scene_area, display_.settings->declaration());
+}
+
+void Interface::reload_shaders() {
+  const auto files = [&] {
+    std::error_code unreadable;
+    std::vector<std::filesystem::path> paths(std::filesystem::directory_iterator(shader_folder_, unreadable),
+                                             {});
+    std::erase_if(paths, [](const auto& path) {
+      return path.extension() != ".vert" && path.extension() != ".frag" && path.extension() != ".glsl";
+    });
+    std::ranges::sort(paths);
+    return paths;
+  };
+  if (shader_folder_.empty() ||
+      (!shader_watch_.has_changed(files) && std::exchange(has_loaded_shaders_, true)))
+    return;
+  try {
+    viewport_.load_shaders(shader_folder_);
+    shader_error_.clear();
+  } catch (const std::runtime_error& error) {
+    warn(shader_error_ = error.what());
+  }
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,44 @@
+#include "app/workbench/display.hpp"
+
+namespace kinelab::app {
+
+void Display::fill(const Workbench& workbench) {
+  const Simulation& simulation = workbench.simulation();
+  const Scene& scene = simulation.scene();
+  if (!settings || &settings->declaration() != &simulation.declaration()) {
+    joints = scene.joints(simulation.settings());
+    warnings = scene.warnings();
+  }
+  settings = simulation.settings();
+  clip = scene.clip();
+  has_bvh = scene.has_bvh();
+  scene_time = simulation.scene_time();
+  restart_time = simulation.restart_time();
+  end_time = workbench.end_time();
+  mode = workbench.mode();
+  differences = workbench.differences();
+
+  time = 0;
+  for (const Timeline& run : workbench.runs()) time = std::max(time, run.simulation().time());
+  snapshot_bytes = 0;
+  views.resize(workbench.runs().size());
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    const Timeline& run = workbench.runs()[i];
+    View& view = views[i];
+    view.list.clear();
+    run.simulation().scene().draw(run.simulation().settings(), view.list);
+    view.framing = run.simulation().scene().framing(run.simulation().settings());
+    view.label = workbench.label(i);
+    view.failure = run.failure();
+    // The row at a restart's own time is from before it.
+    const double from =
+        std::max(time - plotted_seconds, restart_time > 0 ? restart_time + simulation.dt() / 2 : 0);
+    view.history.excerpt(run.history(), from, run.simulation().time(), 700);
+    snapshot_bytes += run.snapshot_bytes();
+  }
+  shot.list.clear();
+  shot.width = shot.height = 0;
+  has_shot = mode == Workbench::Mode::single && scene.draw_shot(simulation.settings(), shot);
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "app/workbench/workbench.hpp"
+
+namespace kinelab::app {
+
+// All that the window needs to show one moment of the workbench. Filling it again reuses its memory.
+struct Display {
+  struct View {
+    render::DrawList list;
+    Framing framing;
+    std::string label, failure;
+    History history;  // the last few seconds
+  };
+  // Milliseconds, smoothed.
+  struct Profile {
+    double solver = 0, contact = 0, listing = 0;
+  };
+  static constexpr double plotted_seconds = 10;
+
+  void fill(const Workbench& workbench);
+
+  std::vector<View> views;  // one for each run
+  bool has_shot = false;
+  Shot shot;
+  Workbench::Mode mode = Workbench::Mode::single;
+  std::vector<std::string> differences;
+
+  // Of the user's run.
+  std::optional<Settings> settings;
+  std::vector<std::string> warnings;
+  std::vector<JointPosition> joints;  // as they were at the last restart, for their names and parents
+  std::optional<Clip> clip;
+  bool has_bvh = false;
+  double time = 0, end_time = 0, scene_time = 0, restart_time = 0;  // s
+  std::size_t snapshot_bytes = 0;
+
+  // These are the Runner's.
+  bool is_paused = false, is_seeking = false;
+  double speed = 1, achieved_speed = 1;  // simulated seconds for each real one
+  Profile profile;
+  std::string file_error;  // why the last save of the scene's file could not be loaded
+  Orbit orbit;
+  int orbit_serial = 0;  // rises when the window must take that orbit
+};
+
+}  // namespace kinelab::app

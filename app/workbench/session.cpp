@@ -1,0 +1,213 @@
+#include "app/workbench/session.hpp"
+
+#include "app/export/progress.hpp"
+#include "sim/core/contact_timer.hpp"
+#include "sim/core/error.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+using Clock = Session::Clock;
+using Seconds = std::chrono::duration<double>;
+
+Clock::duration lasting(double seconds) {
+  return std::chrono::duration_cast<Clock::duration>(Seconds(seconds));
+}
+
+void smooth(double& average, double latest) { average += 0.08 * (latest - average); }
+
+}  // namespace
+
+Session::Session(const Recording& start, RunOptions options)
+    : workbench_(start),
+      options_(std::move(options)),
+      fps_(options_.fps_for(workbench_.simulation())),
+      follows_recorded_camera_(!start.camera.empty()) {
+  for (const std::string& warning : workbench_.simulation().scene().warnings()) warn(warning);
+  outputs_.emplace(options_, workbench_.simulation());
+  impose(start.orbit_at(0));
+  write_frames(workbench_.simulation());
+}
+
+void Session::finish() {
+  if (outputs_) outputs_->finish(workbench_.simulation());
+  outputs_.reset();
+}
+
+Workbench& Session::workbench() {
+  has_changed_ = true;
+  return workbench_;
+}
+
+void Session::open(Recording recording) {
+  const bool is_another_scene = recording.scene != workbench_.simulation().declaration().name;
+  follows_recorded_camera_ = !recording.camera.empty();
+  const Orbit orbit = is_another_scene || follows_recorded_camera_ ? recording.orbit_at(0) : orbit_;
+  Workbench opened(std::move(recording));
+  finish();  // the outputs are of one run
+  workbench() = std::move(opened);
+  impose(orbit);
+  if (!follows_recorded_camera_) move_camera(orbit);
+  simulated_frames_ = 0;
+  is_paused_ = false;
+  seek_time_.reset();
+  file_error_.clear();
+}
+
+bool Session::apply(const Event& event) {
+  const bool had_failed = !workbench_.runs()[0].failure().empty();
+  const bool was_single = workbench_.mode() == Workbench::Mode::single;
+  if (!workbench().apply(event)) return false;
+  seek_time_.reset();
+  if (had_failed && std::holds_alternative<Restart>(event)) is_paused_ = false;
+  if (was_single && workbench_.mode() == Workbench::Mode::branch) {
+    notices.push_back({"You changed the past, so the original now plays beside your run. See Compare."});
+  }
+  return true;
+}
+
+void Session::press(const std::string& key) {
+  has_changed_ = true;
+  if (key == "space") {
+    is_paused_ = !is_paused_;
+  } else if (key == ".") {
+    is_paused_ = true;
+    step();
+  } else {
+    apply(event_of_key(key));
+  }
+}
+
+void Session::seek(double time) {
+  seek_time_ = std::clamp(time, 0.0, workbench_.end_time());
+  is_paused_ = true;
+}
+
+void Session::sweep(const Variation& variation) {
+  finish();
+  workbench().sweep(variation);
+  move_camera(orbit_);
+  is_paused_ = false;
+  seek_time_.reset();
+}
+
+void Session::move_camera(const Orbit& orbit) {
+  follows_recorded_camera_ = false;
+  workbench_.move_camera(orbit_ = orbit);
+}
+
+void Session::impose(const Orbit& orbit) {
+  orbit_ = orbit;
+  ++orbit_serial_;
+}
+
+void Session::write_frames(const Simulation& simulation) {
+  if (follows_recorded_camera_) impose(workbench_.runs()[0].recording().orbit_at(simulation.steps()));
+  for (; !has_played_all_frames() && simulation.step_of_frame(simulated_frames_, fps_) <= simulation.steps();
+       ++simulated_frames_, ++frame_) {
+    if (!outputs_ || !options_.wants_frames()) continue;
+    std::optional<Simulation> sampled;  // a clip's frame may lie between two steps
+    if (simulation.scene().clip())
+      sampled.emplace(simulation).sample(static_cast<double>(simulated_frames_) / fps_);
+    outputs_->write(simulated_frames_, sampled ? *sampled : simulation, orbit_);
+  }
+}
+
+void Session::press_keys_up_to_frame() {
+  while (pressed_frames_ < frame_) {
+    const std::int64_t frame = pressed_frames_++;
+    for (const auto& [key, its_frame] : options_.presses) {
+      if (its_frame != frame) continue;
+      if (Orbit moved = orbit_;
+          moved.press_key(key, workbench_.simulation().scene().framing(workbench_.simulation().settings()))) {
+        impose(moved);
+        move_camera(moved);
+      } else if (key == "f1" || key == "tab" || key == "f12") {
+        window_keys.push_back(key);
+      } else {
+        press(key);
+      }
+    }
+  }
+}
+
+void Session::step() {
+  const Clock::time_point start = Clock::now();
+  const double contact_before = sim::ContactTimer::total_seconds();
+  workbench().step([this](const Simulation& simulation) { write_frames(simulation); });
+  const double contact = sim::ContactTimer::total_seconds() - contact_before;
+  smooth(profile_.contact, 1000 * contact);
+  smooth(profile_.solver, 1000 * (Seconds(Clock::now() - start).count() - contact));
+  if (workbench_.mode() != Workbench::Mode::sweep && !workbench_.runs()[0].failure().empty())
+    is_paused_ = true;
+}
+
+Clock::time_point Session::advance() {
+  reload_if_saved();
+  press_keys_up_to_frame();
+  const Clock::time_point now = Clock::now();
+  if (seek_time_) {
+    if (workbench().approach(*seek_time_)) seek_time_.reset();
+    if (follows_recorded_camera_)
+      impose(workbench_.runs()[0].recording().orbit_at(workbench_.simulation().steps()));
+    return now;
+  }
+  if (has_played_all_frames()) return now + lasting(0.1);
+  if (now < due_) return std::min(due_, now + lasting(0.1));
+  const double interval = is_paused_ ? 1 / fps_ : workbench_.simulation().dt() / speed_;
+  // Time that could not be kept up with is let go: the simulation slows down, and its steps stay the same.
+  due_ = std::max(due_ + lasting(interval), now - lasting(0.05));
+  if (is_paused_) {
+    ++frame_;
+  } else {
+    double seconds_a_step = workbench_.simulation().dt() / achieved_speed_;
+    smooth(seconds_a_step, Seconds(now - last_step_).count());
+    achieved_speed_ = workbench_.simulation().dt() / seconds_a_step;
+    step();
+  }
+  last_step_ = now;
+  return now;
+}
+
+void Session::reload_if_saved() {
+  const Simulation& simulation = workbench_.simulation();
+  const auto files = [&] {
+    std::vector<std::filesystem::path> paths;
+    for (const Parameter& parameter : simulation.declaration().parameters) {
+      if (parameter.kind == Parameter::Kind::file)
+        paths.emplace_back(simulation.settings().text(parameter.name));
+    }
+    return paths;
+  };
+  if (!watch_.has_changed(files)) return;
+  has_changed_ = true;
+  try {
+    Recording start = workbench_.fresh_start();
+    if (simulation.scene().clip()) start.events.push_back({0, Seek{simulation.scene_time()}});
+    const bool was_paused = is_paused_;
+    open(std::move(start));
+    workbench_.approach(0);
+    is_paused_ = was_paused;
+    notices.push_back({"Reloaded the file."});
+  } catch (const sim::InputError& error) {
+    warn(file_error_ = error.what());
+  }
+}
+
+void Session::fill(Display& display) {
+  const Clock::time_point start = Clock::now();
+  display.fill(workbench_);
+  smooth(profile_.listing, 1000 * Seconds(Clock::now() - start).count());
+  display.is_paused = is_paused_;
+  display.is_seeking = seek_time_.has_value();
+  display.speed = speed_;
+  display.achieved_speed = achieved_speed_;
+  display.profile = profile_;
+  display.file_error = file_error_;
+  display.orbit = orbit_;
+  display.orbit_serial = orbit_serial_;
+  has_changed_ = false;
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "app/export/outputs.hpp"
+#include "app/workbench/display.hpp"
+#include "app/workbench/file_watch.hpp"
+
+namespace kinelab::app {
+
+// A message for the user.
+struct Notice {
+  std::string text;
+  bool is_error = false;
+};
+
+// A workbench that plays against the clock, reloads its file when that is saved, and carries out the
+// options of `kinelab open`. It belongs to one thread.
+class Session {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  // Throws at once if the scene or an output cannot be made.
+  Session(const Recording& start, RunOptions options);
+
+  // Does the next piece of work, and says when there will be more.
+  Clock::time_point advance();
+  void fill(Display& display);
+  // Completes the outputs.
+  void finish();
+
+  void open(Recording recording);
+  bool apply(const Event& event);
+  // A key that is not the window's own.
+  void press(const std::string& key);
+  void seek(double time);
+  void pause() { is_paused_ = true; }
+  void sweep(const Variation& variation);
+  void move_camera(const Orbit& orbit);
+  void set_speed(double speed) { speed_ = speed; }
+  // For commands that may change what is shown.
+  Workbench& workbench();
+
+  bool has_changed() const { return has_changed_; }
+  bool is_moving() const { return !is_paused_ || seek_time_; }
+  bool has_played_all_frames() const { return options_.frames && frame_ >= *options_.frames; }
+
+  // For the window to take.
+  std::vector<Notice> notices;
+  std::vector<std::string> window_keys;  // from --press
+
+ private:
+  void step();
+  void write_frames(const Simulation& simulation);
+  void press_keys_up_to_frame();
+  void impose(const Orbit& orbit);
+  void reload_if_saved();
+
+  Workbench workbench_;
+  RunOptions options_;
+  std::optional<Outputs> outputs_;
+  double fps_;
+  // Frames that have passed, paused ones included; those that have been simulated; those whose keys are done.
+  std::int64_t frame_ = 0, simulated_frames_ = 0, pressed_frames_ = 0;
+
+  bool is_paused_ = false, has_changed_ = true;
+  std::optional<double> seek_time_;
+  double speed_ = 1, achieved_speed_ = 1;
+  Clock::time_point due_ = Clock::now(), last_step_ = due_;
+  Display::Profile profile_;
+
+  Orbit orbit_;
+  int orbit_serial_ = 0;
+  bool follows_recorded_camera_ = false;
+  FileWatch watch_;
+  std::string file_error_;
+};
+
+}  // namespace kinelab::app

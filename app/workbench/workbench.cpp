@@ -1,0 +1,123 @@
+#include "app/workbench/workbench.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+std::string brief(const Value& value) {
+  const auto* number = std::get_if<double>(&value);
+  return number ? fmt::format("{:.6g}", *number) : to_text(value);
+}
+
+}  // namespace
+
+bool Workbench::apply(Event event) {
+  runs_[0].settle();
+  if (const auto* press = std::get_if<KeyPress>(&event)) {
+    if (auto assignment = simulation().assignment_of_key(press->key)) event = std::move(*assignment);
+  }
+  const auto* change = std::get_if<Assignment>(&event);
+  std::optional<Timeline> original;
+  if (change != nullptr && mode_ == Mode::single && runs_[0].is_in_past()) original = runs_[0];
+  if (!runs_[0].apply(event)) return false;
+  if (original) {
+    runs_.push_back(std::move(*original));
+    mode_ = Mode::branch;
+  }
+  if (change != nullptr && (mode_ == Mode::branch || change->name == swept_)) {
+    const Parameter* parameter = simulation().declaration().find(change->name);
+    if (parameter == nullptr || !parameter->needs_restart) return true;
+    event = Restart{};
+  }
+  for (std::size_t i = 1; i < runs_.size(); ++i) runs_[i].apply(event);
+  return true;
+}
+
+void Workbench::branch() {
+  keep_only(0);
+  runs_.push_back(runs_[0]);
+  mode_ = Mode::branch;
+}
+
+void Workbench::sweep(const Variation& variation) {
+  sim::limits::require_within(static_cast<double>(variation.values.size()), most_swept,
+                              "values in the window's sweep");
+  std::vector<Timeline> runs;
+  for (const std::string& value : variation.values) {
+    Recording start = fresh_start();
+    start.assignments.push_back({variation.name, value});
+    runs.emplace_back(std::move(start), Timeline::default_budget / variation.values.size());
+  }
+  runs_ = std::move(runs);
+  mode_ = Mode::sweep;
+  swept_ = variation.name;
+}
+
+void Workbench::keep_only(std::size_t run) {
+  if (run > 0 && run < runs_.size()) std::swap(runs_[0], runs_[run]);
+  runs_.erase(runs_.begin() + 1, runs_.end());
+  mode_ = Mode::single;
+  swept_.clear();
+}
+
+void Workbench::step(const std::function<void(const Simulation&)>& arrived) {
+  double time = 0;
+  if (mode_ == Mode::sweep) {  // where the others go on if one diverges, whichever it is
+    for (const Timeline& run : runs_) time = std::max(time, run.simulation().time() + simulation().dt());
+  } else {
+    runs_[0].step();
+    if (arrived) arrived(simulation());
+    runs_[0].settle();
+    time = simulation().time();
+  }
+  for (Timeline& run : runs_) {
+    while (run.simulation().time() + run.simulation().dt() / 2 < time && !run.approach(time)) {
+    }
+  }
+}
+
+bool Workbench::approach(double time) {
+  bool have_arrived = true;
+  for (Timeline& run : runs_) have_arrived &= run.approach(time);
+  return have_arrived;
+}
+
+void Workbench::move_camera(const Orbit& orbit) {
+  for (Timeline& run : runs_) run.move_camera(orbit);
+}
+
+double Workbench::end_time() const {
+  double end = 0;
+  for (const Timeline& run : runs_) end = std::max(end, run.recording().duration);
+  return end;
+}
+
+Recording Workbench::fresh_start() const {
+  return {simulation().declaration().name, simulation().settings().changes(), simulation().settings().seed()};
+}
+
+std::string Workbench::label(std::size_t run) const {
+  if (mode_ == Mode::sweep) return swept_ + " = " + brief(runs_[run].simulation().settings()[swept_]);
+  return mode_ == Mode::single ? "" : run == 0 ? "changed" : "original";
+}
+
+std::vector<std::string> Workbench::differences() const {
+  std::vector<std::string> lines;
+  if (mode_ != Mode::branch) return lines;
+  const Settings& now = simulation().settings();
+  const Settings& before = runs_[1].simulation().settings();
+  for (const Parameter& parameter : now.declaration().parameters) {
+    const std::string& name = parameter.name;
+    if (before.declaration().find(name) == nullptr || before[name] == now[name]) continue;
+    lines.push_back(
+        fmt::format("{}: {} → {} {}", name, brief(before[name]), brief(now[name]), parameter.unit));
+  }
+  return lines;
+}
+
+}  // namespace kinelab::app
