@@ -15,8 +15,16 @@ if(KINELAB_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Applies the project's warnings to a target made of our own code.
+# Applies the project's warnings to a target made of our own code. GCC 12 finds uninitialised values inside
+# std::variant and std::optional where there are none.
 function(kinelab_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
-                         $<$<BOOL:${KINELAB_WERROR}>:-Werror>)
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<BOOL:${KINELAB_WERROR}>:-Werror>)
+endfunction()
+
+# Parsing these takes longer than compiling most of our files does.
+function(kinelab_precompile target)
+  target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <future> <map>
+                            <memory> <optional> <span> <string> <variant> <vector> <fmt/format.h>
+                            <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp> ${ARGN})
 endfunction()

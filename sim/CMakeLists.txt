@@ -2,6 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(kinelab_sim STATIC ${sources})
 add_library(kinelab::sim ALIAS kinelab_sim)
 kinelab_warnings(kinelab_sim)
+kinelab_precompile(kinelab_sim)
 target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
 
@@ -15,4 +16,4 @@ target_link_libraries(kinelab_sim
           PkgConfig::tinyobjloader)
 
 # GCC vectorises stb_image_write's row filter only at this level.
-set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -214,8 +214,8 @@ void add_list_command(CLI::App& app, Request& request) {
       app.add_subcommand("list", "List the scenes, or one scene's parameters, keys and probes");
   const CLI::Option* target =
       command->add_option("SCENE", request.target, "A scene's name, or a file")->type_name("");
-  const CLI::Option* json = command->add_flag("--json", "As JSON");
-  const CLI::Option* markdown = command->add_flag("--markdown", "As a page of the manual");
+  const CLI::Option* json = command->add_flag("--json")->description("As JSON");
+  const CLI::Option* markdown = command->add_flag("--markdown")->description("As a page of the manual");
   command->callback([=, &request] {
     std::optional<Simulation> opened;  // a file may add parameters
     const Declaration* scene = nullptr;

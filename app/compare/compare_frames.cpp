@@ -23,7 +23,7 @@ using Frames = std::map<std::int64_t, fs::path>;
 // Digits that end a base name, as in take2007.png, are no part of it.
 Frames frames_in(const fs::path& folder, std::string_view extension) {
   std::map<std::string, fs::path> named;
-  for (const fs::path path : fs::directory_iterator(folder)) {
+  for (const fs::path& path : fs::directory_iterator(folder)) {
     const std::string stem = path.stem();
     if (!sim::equal_ignoring_case(path.extension().string(), extension) || stem.starts_with('.')) continue;
     if (std::isdigit(static_cast<unsigned char>(stem.back())) != 0) named[stem] = path;

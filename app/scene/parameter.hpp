@@ -44,6 +44,7 @@ struct Parameter {
 
   bool needs_restart = false;
   std::string raise_key, lower_key;
+  std::string switches_off;  // a toggle that becomes false when a user sets this one
 
   // These refine a declaration in a chain: d.number(...).slider(0, 10).positive().
   Parameter& slider(double min, double max);

@@ -4,6 +4,23 @@
 
 namespace kinelab::app {
 
+double Clip::frame_at(double time) const {
+  const double nearest = std::round(time * rate);
+  return std::fmod(std::abs(time * rate - nearest) < 1e-6 ? nearest : time * rate, frames);
+}
+
+std::vector<JointPosition> joint_positions(const sim::Skeleton& skeleton, std::span<const glm::dmat4> world) {
+  std::vector<JointPosition> named;
+  std::vector<int> nearest_named;  // for each joint: itself or an ancestor, among those
+  for (const sim::Joint& joint : skeleton.joints) {
+    const int parent = joint.parent < 0 ? -1 : nearest_named[joint.parent];
+    if (!joint.name.empty())
+      named.push_back({joint.name, parent, sim::position_of(world[nearest_named.size()])});
+    nearest_named.push_back(joint.name.empty() ? parent : static_cast<int>(named.size()) - 1);
+  }
+  return named;
+}
+
 void Readings::set(std::string_view probe, double value) {
   for (std::size_t i = 0; i < values_.size(); ++i) {
     if (declaration_.probes[i].name == probe) {

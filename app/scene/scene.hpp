@@ -9,6 +9,7 @@
 #include "app/scene/settings.hpp"
 #include "render/camera.hpp"
 #include "render/draw_list.hpp"
+#include "sim/rig/skeleton.hpp"
 
 namespace kinelab::app {
 
@@ -27,6 +28,9 @@ struct Framing {
 struct Clip {
   int frames = 1;
   double rate = 60;  // frames a second
+
+  // The frame that is shown at a time, looping; it has a fraction between two frames.
+  double frame_at(double time) const;
 };
 
 // The probes' values, in the order of their declaration.
@@ -54,6 +58,9 @@ struct JointPosition {
   int parent = -1;  // an earlier joint, or -1
   glm::dvec3 position{0};
 };
+
+// Those of a posed skeleton that have a name.
+std::vector<JointPosition> joint_positions(const sim::Skeleton& skeleton, std::span<const glm::dmat4> world);
 
 // The view through a camera that a script sets for itself.
 struct Shot {

@@ -41,6 +41,7 @@ void Settings::assign(const Assignment& assignment) {
                                       sim::suggestion(assignment.name, names)));
   }
   set(assignment.name, parameter->parse(assignment.value));
+  if (!parameter->switches_off.empty()) set(parameter->switches_off, false);
 }
 
 std::vector<Assignment> Settings::changes() const {

@@ -128,8 +128,10 @@ bool Simulation::apply(const Event& event) {
     sample(time());
   } else if (const auto* seek = std::get_if<Seek>(&event)) {
     if (!scene_->clip()) return false;
-    scene_epoch_ = time() - seek->time;
-    sample(time());
+    Simulation trial = *this;
+    trial.scene_epoch_ = time() - seek->time;
+    trial.sample(time());
+    *this = std::move(trial);
   } else {
     start(settings_.changes(), std::get<Restart>(event).assignments);
   }

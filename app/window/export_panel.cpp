@@ -1,6 +1,7 @@
 #include "app/window/export_panel.hpp"
 
 #include <fmt/core.h>
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "app/export/run.hpp"

@@ -1,5 +1,6 @@
 #include "app/window/scene_list.hpp"
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

@@ -27,7 +27,7 @@ void draw_speed(Runner& runner, const Display& display) {
 }
 
 void draw_frame_slider(Runner& runner, const Display& display, const Clip& clip) {
-  int frame = static_cast<int>(std::fmod(std::floor(display.scene_time * clip.rate + 1e-6), clip.frames));
+  int frame = static_cast<int>(clip.frame_at(display.scene_time));
   ImGui::SetNextItemWidth(-1);
   if (!ImGui::SliderInt("##frame", &frame, 0, clip.frames - 1,
                         fmt::format("frame %d of {}", clip.frames).c_str(), ImGuiSliderFlags_AlwaysClamp))

@@ -33,16 +33,15 @@ Pose Skeleton::rest_pose() const {
   return pose;
 }
 
-glm::dmat4 world_matrix(const Skeleton& skeleton, int joint, const Transform& local,
-                        std::span<const glm::dmat4> world) {
-  const int parent = skeleton.joints[joint].parent;
+glm::dmat4 world_matrix(int parent, const Transform& local, std::span<const glm::dmat4> world) {
   return parent < 0 ? local.matrix() : world[parent] * local.matrix();
 }
 
 void forward_kinematics(const Skeleton& skeleton, std::span<const Transform> pose,
-                        std::vector<glm::dmat4>& world, int first) {
+                        std::vector<glm::dmat4>& world) {
   world.resize(skeleton.joints.size());
-  for (int j = first; j < skeleton.size(); ++j) world[j] = world_matrix(skeleton, j, pose[j], world);
+  for (int j = 0; j < skeleton.size(); ++j)
+    world[j] = world_matrix(skeleton.joints[j].parent, pose[j], world);
 }
 
 }  // namespace kinelab::sim

@@ -46,13 +46,11 @@ struct Skeleton {
 };
 
 // Each joint's matrix to world space: its parent's, times its own transform. `world` is resized to fit.
-// A caller that has changed only joints from `first` on may say so, and the earlier matrices are kept.
 void forward_kinematics(const Skeleton& skeleton, std::span<const Transform> pose,
-                        std::vector<glm::dmat4>& world, int first = 0);
+                        std::vector<glm::dmat4>& world);
 
 // One step of that, for a caller that poses the joints in an order of its own.
-glm::dmat4 world_matrix(const Skeleton& skeleton, int joint, const Transform& local,
-                        std::span<const glm::dmat4> world);
+glm::dmat4 world_matrix(int parent, const Transform& local, std::span<const glm::dmat4> world);
 
 // Where a joint's (0, 0, 0) is.
 inline glm::dvec3 position_of(const glm::dmat4& world) { return glm::dvec3(world[3]); }

@@ -1,0 +1,206 @@
+#include <deque>
+
+#include "app/scene/scene.hpp"
+#include "sim/rig/euler.hpp"
+#include "sim/rig/fabrik.hpp"
+#include "sim/rig/jacobian.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+constexpr glm::dvec3 bone_vector(0, 1, 0);
+
+class Ik : public SceneOf<Ik> {
+ public:
+  // The chain starts straight up. Its last joint is the tip, which has no bone.
+  explicit Ik(const Settings& settings) : bones_(settings.integer("bones")) {
+    for (int i = 0; i <= bones_; ++i)
+      skeleton_.add(i < bones_ ? "joint" + std::to_string(i) : "tip", i - 1,
+                    {i > 0 ? bone_vector : glm::dvec3(0)});
+    pose_ = preferred_ = skeleton_.rest_pose();
+    for (int i = 0; i < bones_; ++i)
+      preferred_[i].rotation = sim::turn_about(2, i == 0 ? 0.3 : -2.4 / bones_);
+  }
+
+  void step(const Settings& settings) override {
+    if (settings.on("moving")) phase_ += settings.number("dt");
+    if (settings.on("from_rest")) pose_ = skeleton_.rest_pose();
+    const glm::dvec3 goal = within_reach(target(settings));
+    const double most_bend = settings.on("limits") ? settings.number("max_bend") : std::numbers::pi;
+    bend_if_stuck(goal);
+    const int iterations = settings.integer("iterations");
+    if (settings.text("solver") == "fabrik") {
+      solve_by_fabrik(goal, iterations, most_bend);
+    } else {
+      solve_by_jacobian(goal, iterations, most_bend,
+                        1 - std::exp(-settings.number("preference") * settings.number("dt")));
+    }
+    while (std::ssize(iterates_) > (settings.on("from_rest") ? std::min(iterations, 60) : 60))
+      iterates_.pop_front();
+  }
+
+  bool grab(const Pointer& pointer, Settings& settings) override {
+    const glm::vec3 at = target(settings);
+    if (!pointer.pick({&at, 1}, 0.3F)) return false;
+    facing_ = pointer.direction;
+    drag(pointer, settings);
+    return true;
+  }
+  void drag(const Pointer& pointer, Settings& settings) override {
+    const glm::vec3 at = pointer.on_plane(target(settings), facing_);
+    for (int axis = 0; axis < 3; ++axis)
+      settings.set(
+          std::string("target_") + "xyz" [axis], double { at[axis] });
+    settings.set("moving", false);
+  }
+
+  Framing framing(const Settings& /*settings*/) const override {
+    const auto reach = static_cast<float>(bones_);
+    return {.center = {0, 0.42F * reach, 0}, .radius = 0.7F * reach + 0.2F, .yaw = 0.3F, .pitch = 0.25F};
+  }
+
+  void draw(const Settings& settings, render::DrawList& list) const override {
+    using namespace render::palette;
+    list.stage.grid_spacing = 1;
+    const std::vector<glm::dmat4> world = world_matrices();
+    for (int i = 0; i < bones_; ++i) {
+      list.bones.push_back({world[i][3], world[i + 1][3], 0.15F,
+                            settings.text("solver") == "fabrik" ? teal : violet, world[i][0]});
+      list.spheres.push_back({world[i][3], 0.1F, ink});
+    }
+    list.spheres.push_back({target(settings), 0.14F, red});
+    list.lines.push_back(
+        {target(settings), target(settings) * glm::dvec3(1, 0, 1), render::faded(red, 0.35F)});
+    if (!settings.on("show_iterations")) return;
+    list.legend.add() = {"the last iterations", orange};
+    for (std::size_t k = 0; k < iterates_.size(); ++k) {
+      const float opacity = 0.15F + 0.5F * static_cast<float>(k + 1) / static_cast<float>(iterates_.size());
+      for (int i = 0; i < bones_; ++i)
+        list.lines.push_back({iterates_[k][i], iterates_[k][i + 1], render::faded(orange, opacity)});
+    }
+  }
+
+  void measure(const Settings& settings, Readings& readings) const override {
+    readings.set("distance", glm::distance(sim::position_of(world_matrices().back()), target(settings)));
+    double squares = 0;
+    for (int i = 0; i < bones_; ++i)
+      squares += std::pow(
+          glm::length(sim::rotation_vector(glm::conjugate(pose_[i].rotation) * preferred_[i].rotation)), 2);
+    readings.set("pose_error", std::sqrt(squares));
+  }
+
+  std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
+    return joint_positions(skeleton_, world_matrices());
+  }
+
+ private:
+  glm::dvec3 target(const Settings& settings) const {
+    if (!settings.on("moving"))
+      return {settings.number("target_x"), settings.number("target_y"), settings.number("target_z")};
+    return 0.2 * bones_ *
+           glm::dvec3(3.6 * std::sin(0.9 * phase_ + 0.8), 2.4 + 1.5 * std::sin(1.7 * phase_),
+                      1.4 * std::sin(0.6 * phase_));
+  }
+
+  // Both solvers are slowest at full stretch, and calmest when asked for no more than that.
+  glm::dvec3 within_reach(glm::dvec3 point) const {
+    return point * std::min(1.0, 1.5 * bones_ / glm::length(point));
+  }
+
+  std::vector<glm::dmat4> world_matrices() const {
+    std::vector<glm::dmat4> world;
+    sim::forward_kinematics(skeleton_, pose_, world);
+    return world;
+  }
+
+  // With every joint on the line to the target, neither solver has a side to bend to.
+  void bend_if_stuck(glm::dvec3 goal) {
+    const std::vector<glm::dmat4> world = world_matrices();
+    const glm::dvec3 error = goal - sim::position_of(world.back());
+    const bool is_at_full_stretch =
+        glm::dot(glm::dvec3(world.back()[3]), error) > (bones_ - 1e-3) * glm::length(error);
+    if (glm::length(error) < 1e-9 || is_at_full_stretch) return;
+    for (const glm::dmat4& joint : world) {
+      if (glm::length(glm::cross(sim::position_of(joint), glm::normalize(error))) > 1e-3) return;
+    }
+    for (int i = 0; i < bones_; ++i) pose_[i].rotation *= sim::turn_about(2, i == 0 ? 0.2 : -0.4 / bones_);
+  }
+
+  void solve_by_fabrik(glm::dvec3 goal, int iterations, double most_bend) {
+    const std::span bones = std::span(pose_).first(bones_);
+    sim::Fabrik solver(glm::dmat4(1), bones, bone_vector);
+    for (int i = 0; i < iterations; ++i) {
+      solver.iterate(goal, most_bend);
+      iterates_.emplace_back(solver.joints().begin(), solver.joints().end());
+    }
+    solver.pose(bones);
+    for (int i = 0; i < bones_; ++i)
+      pose_[i] = {skeleton_.joints[i].rest.translation,
+                  pose_[i].rotation};  // so that rounding cannot build up
+  }
+
+  void solve_by_jacobian(glm::dvec3 goal, int iterations, double most_bend, double preferred_share) {
+    std::vector<sim::Hinge> hinges;
+    for (int i = 0; i < 3 * bones_; ++i) hinges.push_back({i / 3, sim::unit_axis(i % 3)});
+    sim::JacobianIk solver(skeleton_, bones_, hinges);
+    if (preferred_share > 0 && glm::length(goal) < bones_) solver.prefer(pose_, preferred_, preferred_share);
+    for (int i = 0; i < iterations; ++i) {
+      solver.approach(pose_, goal, most_bend);
+      std::vector<glm::vec3>& iterate = iterates_.emplace_back();
+      for (const glm::dmat4& joint : world_matrices()) iterate.emplace_back(joint[3]);
+    }
+  }
+
+  int bones_;
+  sim::Skeleton skeleton_;
+  sim::Pose pose_, preferred_;
+  std::deque<std::vector<glm::vec3>> iterates_;
+  double phase_ = 0;
+  glm::vec3 facing_{0, 0, -1};
+};
+
+}  // namespace
+
+SceneType ik_scene() {
+  Declaration scene{
+      .name = "ik",
+      .category = "Bones and skin",
+      .summary = "A chain reaches for a target, by FABRIK or the Jacobian",
+      .advice =
+          "Drag the red target, also out of reach. Switch on from_rest to see every iteration close in. With "
+          "the Jacobian, raise preference: the chain moves and its tip does not.",
+      .mouse = "drag the target",
+      .group = "Solver"};
+  scene.choice("solver", "fabrik", {"fabrik", "jacobian"},
+               "jacobian is the pseudoinverse, damped near singular poses");
+  scene.integer("iterations", 4, "In each step").slider(1, 40).valid(0, 10000);
+  scene.toggle("from_rest", false, "Start each step from the straight chain, and not from the last pose");
+  scene
+      .number("preference", 0, "1/s",
+              "The gain of the Jacobian's null-space term, which draws the joints toward an arch")
+      .slider(0, 10)
+      .non_negative();
+  scene.toggle("limits", false, "Bound the bend of each joint but the root");
+  scene.number("max_bend", 0.8, "rad", "That bound").slider(0.1, 3).valid(0, 3.15);
+  scene.integer("bones", 5, "Each is 1 m long").slider(1, 20).valid(1, 1000).on_restart();
+  scene.toggle("show_iterations", true, "Draw the chain after each of the last iterations");
+  scene.group = "Target";
+  scene.number("target_x", 2, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
+  scene.number("target_y", 2, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
+  scene.number("target_z", 0, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
+  scene.toggle("moving", true, "Whether the target wanders by itself");
+  scene.stepping();
+  scene.probes = {{"distance", "m", "From the tip to the target"},
+                  {"pose_error", "rad", "From the preferred pose, as the root of the sum of squares"}};
+  scene.plots = {{"Distance", {"distance"}}, {"Pose", {"pose_error"}}};
+  scene.presets = {
+      {"iterations",
+       "The Jacobian closes in from a straight chain",
+       {{"solver", "jacobian"}, {"from_rest", "true"}, {"iterations", "12"}}},
+      {"null-space", "The Jacobian, drawn toward an arch", {{"solver", "jacobian"}, {"preference", "3"}}},
+      {"snake", "Many bones with stiff joints", {{"bones", "14"}, {"limits", "true"}, {"max_bend", "0.4"}}}};
+  return {scene, create_scene<Ik>};
+}
+
+}  // namespace kinelab::app
