@@ -13,7 +13,7 @@ target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|
 target_link_libraries(kinelab_sim
   PUBLIC glm::glm fmt::fmt
   PRIVATE hwy::hwy TBB::tbb Eigen3::Eigen PkgConfig::deflate PkgConfig::stb PkgConfig::tinygltf
-          PkgConfig::tinyobjloader)
+          PkgConfig::tinyobjloader nlohmann_json::nlohmann_json)
 
 # GCC vectorises stb_image_write's row filter only at this level.
 set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -14,6 +14,8 @@ inline constexpr std::int64_t spring_particles = std::int64_t{2048} * 2048;
 inline constexpr std::int64_t free_particles = 20'000'000;
 inline constexpr std::int64_t frames = 10'000'000;
 inline constexpr std::int64_t nesting_depth = 1000;
+inline constexpr std::int64_t joints = 20'000;
+inline constexpr double coordinate = 1e12;  // any number in a clip or a character
 inline constexpr std::int64_t subsamples = 1'000'000;
 inline constexpr std::int64_t sweep_runs = 1024;
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "app/scene/settings.hpp"
+#include "sim/mocap/limb.hpp"
+
+namespace kinelab::app {
+
+// The clip that the parameters `file` and `skeleton` name, or the built-in one. Throws sim::InputError.
+sim::MotionClip load_motion(const Settings& settings);
+
+// Adds a parameter for each degree of freedom, such as lfemur.rx.
+void declare_freedoms(const sim::MotionClip& clip, Declaration& declaration);
+
+// What those, `warp` and `reach` do to a clip.
+class ClipEdits {
+ public:
+  // Throws sim::InputError.
+  ClipEdits(const sim::MotionClip& clip, const Settings& settings);
+
+  sim::Pose pose(const sim::MotionClip& clip, double frame) const;
+  bool is_warped() const { return warp_.changes_anything(); }
+  bool moves(int joint) const { return offset_of(joint) != glm::dvec3(0); }
+  glm::dvec3 offset_of(int joint) const;
+  // The value of `reach` with this joint's offset changed.
+  std::string reach_with(const sim::MotionClip& clip, int joint, glm::dvec3 offset) const;
+
+ private:
+  struct Reach {
+    int joint;
+    glm::dvec3 offset;
+    std::vector<sim::Hinge> limb;
+  };
+
+  sim::TimeWarp warp_;
+  std::vector<double> offsets_;  // for each channel
+  std::vector<Reach> reaches_;
+};
+
+}  // namespace kinelab::app

@@ -1,0 +1,197 @@
+#include <fmt/format.h>
+
+#include <glm/gtc/matrix_transform.hpp>
+
+#include "app/scene/scene.hpp"
+#include "app/scenes/skin/character_view.hpp"
+#include "app/scenes/skin/creature.hpp"
+#include "sim/core/error.hpp"
+#include "sim/gltf/gltf.hpp"
+#include "sim/io/input_file.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+// An item that has no name is known by its number.
+template <class Item>
+std::vector<std::string> names_of(const std::vector<Item>& items) {
+  std::vector<std::string> names;
+  for (const Item& item : items)
+    names.push_back(item.name.empty() ? std::to_string(names.size()) : item.name);
+  return names;
+}
+
+// By name, or else by number. With nothing to choose from, "0" is -1.
+int chosen(const Settings& settings, std::string_view parameter, const std::vector<std::string>& names) {
+  const std::string& wanted = settings.text(parameter);
+  if (const auto found = std::ranges::find(names, wanted); found != names.end())
+    return static_cast<int>(found - names.begin());
+  for (int i = 0; i < std::ssize(names); ++i) {
+    if (wanted == std::to_string(i) || sim::equal_ignoring_case(names[i], wanted)) return i;
+  }
+  if (wanted.empty() || wanted == "0") return -1;
+  throw sim::InputError(fmt::format("{}: there is no {} among the {} that the character has{}", parameter,
+                                    sim::in_quotes(wanted), names.size(), sim::suggestion(wanted, names)));
+}
+
+class Skinning : public SceneOf<Skinning> {
+ public:
+  explicit Skinning(const Settings& settings) : character_(creature()) {
+    const std::string& path = settings.text("file");
+    if (!path.empty())
+      character_ = std::make_shared<sim::Character>(sim::read_gltf(sim::read_file(path), path));
+  }
+
+  void refine(Declaration& declaration) const override {
+    declaration["animation"].choices = names_of(character_->animations);
+    declaration["bone"].choices = names_of(character_->skeleton.joints);
+    if (character_ == creature()) return;
+    const std::vector<sim::Character::Skin>& skins = character_->skins;
+    const bool has_bones = !skins.empty() && !skins[0].joints.empty();
+    declaration["bone"].initial =
+        has_bones ? character_->skeleton.joints[skins[0].joints[skins[0].joints.size() / 2]].name : "0";
+  }
+
+  void configure(const Settings& settings) override {
+    method_ = static_cast<sim::SkinningMethod>(settings.index("method"));
+    bone_ = chosen(settings, "bone", names_of(character_->skeleton.joints));
+    const std::optional<int> weighed = settings.on("show_weights") ? std::optional(bone_) : std::nullopt;
+    if (!view_ || view_->weighed_joint() != weighed)
+      view_ = std::make_shared<CharacterView>(character_, weighed);
+    const int index = chosen(settings, "animation", names_of(character_->animations));
+    const sim::Character::Animation* wanted = index < 0 ? nullptr : &character_->animations[index];
+    if (std::exchange(animation_, wanted) != wanted || bounds_.empty()) find_stage(settings);
+  }
+
+  std::optional<Clip> clip() const override {
+    return Clip{static_cast<int>(60 * (animation_ ? animation_->duration : 0) + 1e-3) + 1, 60};
+  }
+
+  void seek(double time, const Settings& settings) override {
+    pose_ = sim::animate(*character_, animation_, clip()->frame_at(time) / 60);
+    if (bone_ >= 0) pose_.joints[bone_].rotation *= glm::angleAxis(settings.number("twist"), axis_of_bone());
+    sim::forward_kinematics(character_->skeleton, pose_.joints, world_);
+  }
+
+  Framing framing(const Settings& /*settings*/) const override {
+    const float height = bounds_.high.y - bounds_.low.y;
+    return {.center = bounds_.center(),
+            .radius = std::max(0.66F * bounds_.radius(), 0.62F * height),
+            .pitch = 0.25F};
+  }
+
+  void draw(const Settings& settings, render::DrawList& list) const override {
+    view_->draw(pose_, world_, method_, to_stage_, bounds_, settings.on("wireframe"), list);
+    if (!settings.on("show_skeleton")) return;
+    const auto at = [&](int joint) { return glm::vec3(to_stage_ * glm::vec4(world_[joint][3])); };
+    for (int joint = 0; joint < character_->skeleton.size(); ++joint) {
+      const int parent = character_->skeleton.joints[joint].parent;
+      const auto has_parent = [parent](const sim::Character::Skin& skin) {
+        return std::ranges::count(skin.joints, parent) > 0;
+      };
+      if (std::ranges::none_of(character_->skins, has_parent)) continue;
+      list.lines.push_back({at(parent), at(joint), render::palette::ink, 6, true});
+      list.lines.push_back({at(parent), glm::mix(at(parent), at(joint), 0.9F),
+                            parent == bone_ ? render::palette::red : render::palette::cream, 3, true});
+    }
+  }
+
+  // By the divergence theorem, which holds for a closed mesh.
+  void measure(const Settings& settings, Readings& readings) const override {
+    const Body mesh = *body(settings);
+    double volume = 0;
+    for (const glm::uvec3& t : mesh.triangles)
+      volume += glm::determinant(glm::dmat3(mesh.vertices[t.x], mesh.vertices[t.y], mesh.vertices[t.z])) / 6;
+    readings.set("volume", volume);
+  }
+
+  std::optional<Body> body(const Settings& /*settings*/) const override {
+    Body result;
+    for (const sim::Character::Part& part : character_->parts) {
+      for (const glm::uvec3& triangle : part.triangles)
+        result.triangles.push_back(triangle + static_cast<unsigned>(result.vertices.size()));
+      for (const glm::vec3& vertex : sim::posed_vertices(*character_, part, pose_, world_, method_))
+        result.vertices.push_back(vertex);
+    }
+    return result;
+  }
+
+  std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
+    return joint_positions(character_->skeleton, world_);
+  }
+  std::vector<std::string> warnings() const override { return character_->warnings; }
+
+ private:
+  // Toward its first child, or else on from its parent.
+  glm::dvec3 axis_of_bone() const {
+    const auto& joints = character_->skeleton.joints;
+    const auto child = std::ranges::find(joints, bone_, &sim::Joint::parent);
+    const sim::Transform& own = joints[bone_].rest;
+    const glm::dvec3 along = child != joints.end() ? own.stretch * child->rest.translation
+                                                   : glm::conjugate(own.rotation) * own.translation;
+    return glm::length(along) > 1e-12 ? glm::normalize(along) : glm::dvec3(0, 1, 0);
+  }
+
+  // Stands the whole of the clip on the ground, 3 m from corner to corner.
+  void find_stage(const Settings& settings) {
+    render::Bounds bounds;
+    for (int i = 0; i < 6; ++i) {
+      seek(i / 6.0 * (animation_ ? animation_->duration : 0), settings);
+      const Body mesh = *body(settings);
+      for (const glm::vec3& vertex : mesh.vertices) bounds.add(vertex);
+    }
+    if (bounds.empty() || !std::isnormal(bounds.radius())) bounds = {glm::vec3(-1), glm::vec3(1)};
+    to_stage_ = glm::translate(glm::scale(glm::mat4(1), glm::vec3(1.5F / bounds.radius())),
+                               {-bounds.center().x, -bounds.low.y, -bounds.center().z});
+    bounds_ = {to_stage_ * glm::vec4(bounds.low, 1), to_stage_ * glm::vec4(bounds.high, 1)};
+  }
+
+  std::shared_ptr<const sim::Character> character_;
+  std::shared_ptr<const CharacterView> view_;
+  const sim::Character::Animation* animation_ = nullptr;
+  sim::SkinningMethod method_ = sim::SkinningMethod::linear;
+  int bone_ = -1;
+  sim::CharacterPose pose_;
+  std::vector<glm::dmat4> world_;
+  glm::mat4 to_stage_{1};
+  render::Bounds bounds_;  // on the stage
+};
+
+std::optional<std::vector<Assignment>> open_character(const std::string& path, std::string_view extension) {
+  if (extension != ".gltf" && extension != ".glb") return {};
+  return {{{"file", path}}};
+}
+
+}  // namespace
+
+SceneType skinning_scene() {
+  Declaration scene{.name = "skinning",
+                    .category = "Bones and skin",
+                    .summary = "A character skinned in the vertex shader, built in or from glTF",
+                    .advice =
+                        "Turn twist up to 3: linear blending wrings the neck thin, and dual quaternions do "
+                        "not. Drop a .glb or .gltf file on the window to see your own.",
+                    .group = "Skin"};
+  scene.choice("method", "linear", {"linear", "dual-quaternion"}, "How the bones' motions are blended")
+      .keys("m");
+  scene.text("animation", "0", "The clip, by name or by number from 0; blank for the rest pose");
+  scene.text("bone", "neck2", "The joint that twists and whose weights are shown, by name or number");
+  scene.number("twist", 0, "rad", "Of that bone, about itself").slider(-3.1, 3.1);
+  scene.file("file", "A .gltf or .glb character; without one, a dinosaur");
+  scene.group = "View";
+  scene.toggle("show_skeleton", false, "Draw the bones over the skin");
+  scene.toggle("show_weights", false, "Colour the skin by the weights of `bone`");
+  scene.toggle("wireframe", false, "Draw the triangles' edges");
+  scene.probes = {{"volume", "m³", "That the skin encloses, if it is closed"}};
+  scene.plots = {{"Volume", {"volume"}}};
+  scene.presets = {
+      {"twist", "The candy-wrapper fault; press m to cure it", {{"file", ""}, {"animation", "twist"}}},
+      {"weights",
+       "The neck's weights, and the skeleton",
+       {{"file", ""}, {"animation", "graze"}, {"show_weights", "true"}, {"show_skeleton", "true"}}}};
+  return {scene, create_scene<Skinning>, open_character};
+}
+
+}  // namespace kinelab::app

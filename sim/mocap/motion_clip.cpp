@@ -1,0 +1,106 @@
+#include "sim/mocap/motion_clip.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/core/error.hpp"
+#include "sim/io/text.hpp"
+#include "sim/rig/euler.hpp"
+#include "sim/script/curves.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+using Kind = MotionClip::Channel::Kind;
+
+Pose whole_frame(const MotionClip& clip, std::size_t frame, std::span<const double> offsets) {
+  Pose pose = clip.skeleton.rest_pose();
+  for (std::size_t i = 0; i < clip.channels.size(); ++i) {
+    const MotionClip::Channel& channel = clip.channels[i];
+    const double value =
+        clip.values[frame * clip.channels.size() + channel.column] + (offsets.empty() ? 0 : offsets[i]);
+    const glm::dvec3 axis = clip.axes[channel.joint] * unit_axis(channel.axis());
+    Transform& joint = pose[channel.joint];
+    if (channel.turns()) {
+      joint.rotation *= glm::angleAxis(value, axis);
+    } else if (channel.kind == Kind::length) {
+      if (joint.origin == glm::dvec3(0)) continue;
+      const glm::dvec3 origin = value * glm::normalize(joint.origin);
+      joint.translation += joint.origin - origin;
+      joint.origin = origin;
+    } else if (clip.channels_replace_offsets) {
+      joint.translation[channel.axis()] = value;
+    } else {
+      joint.translation += value * axis;
+    }
+  }
+  return pose;
+}
+
+}  // namespace
+
+std::string_view MotionClip::Channel::name() const {
+  constexpr std::string_view names[] = {"tx", "ty", "tz", "rx", "ry", "rz", "l"};
+  return names[static_cast<int>(kind)];
+}
+
+void MotionClip::add_rest_frame() {
+  const std::size_t first = values.size();
+  values.resize(first + channels.size());
+  for (const Channel& channel : channels) {
+    const Transform& rest = skeleton.joints[channel.joint].rest;
+    if (channel.kind == Kind::length) values[first + channel.column] = glm::length(rest.origin);
+    if (channel.kind < Kind::rx && channels_replace_offsets)
+      values[first + channel.column] = rest.translation[channel.axis()];
+  }
+  ++frames;
+}
+
+Pose MotionClip::pose(double frame, std::span<const double> offsets) const {
+  frame = std::clamp(frame, 0.0, frames - 1.0);
+  const auto before = static_cast<std::size_t>(frame);
+  const double share = frame - static_cast<double>(before);
+  Pose result = whole_frame(*this, before, offsets);
+  if (share == 0) return result;
+  const Pose after = whole_frame(*this, before + 1, offsets);
+  for (std::size_t j = 0; j < result.size(); ++j) {
+    result[j].translation = glm::mix(result[j].translation, after[j].translation, share);
+    result[j].origin = glm::mix(result[j].origin, after[j].origin, share);
+    result[j].rotation = glm::normalize(glm::slerp(result[j].rotation, after[j].rotation, share));
+  }
+  return result;
+}
+
+TimeWarp::TimeWarp(std::string_view text, int frames) : keys_{0, 0} {
+  const double last = frames - 1;
+  std::vector<std::pair<double, double>> pairs;
+  for (const std::string_view pair : split(text, ',')) {
+    const std::vector<std::string_view> numbers = split(pair, ':');
+    if (numbers.size() != 2)
+      throw InputError(fmt::format("warp: write OLD:NEW, such as 20:40, not {}", in_quotes(pair)));
+    pairs.emplace_back(parse_number(numbers[0]), parse_number(numbers[1]));
+  }
+  std::ranges::sort(pairs);
+  for (const auto& [old_frame, new_frame] : pairs) {
+    if (old_frame == new_frame && (old_frame == 0 || old_frame == last)) continue;
+    if (std::min(old_frame, new_frame) <= 0 || std::max(old_frame, new_frame) >= last) {
+      throw InputError(
+          fmt::format("warp: in {}:{} both frames must lie between the first and the last, 0 and {}",
+                      old_frame, new_frame, last));
+    }
+    if (old_frame == keys_.back() || new_frame <= keys_[keys_.size() - 2]) {
+      throw InputError(fmt::format(
+          "warp: {}:{} would stop time or turn it back; later frames must stay later", old_frame, new_frame));
+    }
+    keys_.insert(keys_.end(), {new_frame, old_frame});
+  }
+  keys_.insert(keys_.end(), {last, last});
+}
+
+double TimeWarp::source(double frame) const {
+  return changes_anything() ? curves::lerp(keys_, frame) : frame;
+}
+
+}  // namespace kinelab::sim

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+
+#include "sim/io/image.hpp"
+#include "sim/rig/skeleton.hpp"
+
+namespace kinelab::sim {
+
+// Meshes on a skeleton, with clips, as glTF 2.0 describes them. Every index in it is valid.
+struct Character {
+  struct Influence {
+    std::uint32_t joint;  // among its skin's
+    float weight;
+  };
+  struct Morph {
+    std::vector<glm::vec3> positions, normals;  // changes; either may be empty
+  };
+  struct Material {
+    enum class Wrap { repeat, clamp, mirror };
+    glm::vec4 color{1};  // linear
+    int image = -1;
+    Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+    bool is_blocky = false;
+    float cutout = 0;  // the opacity below which nothing is drawn
+  };
+  // The arrays for each vertex, but positions, may be empty.
+  struct Part {
+    int joint = 0;  // that it moves with, if it has no skin, and whose morph weights it takes
+    int skin = -1;
+    std::vector<glm::vec3> positions, normals;
+    std::vector<glm::vec2> uvs;
+    std::vector<glm::vec4> colors;
+    std::vector<glm::uvec3> triangles;
+    int influences_per_vertex = 0;
+    std::vector<Influence> influences;  // each vertex's sum to 1, the heaviest first
+    std::vector<Morph> morphs;
+    Material material;
+  };
+  struct Skin {
+    std::vector<int> joints;
+    std::vector<glm::dmat4> inverse_binds;
+  };
+  struct Track {
+    enum class Path { translation, rotation, scale, weights };
+    enum class Interpolation { step, linear, cubic_spline };
+    int joint;
+    Path path;
+    Interpolation interpolation;
+    std::vector<double> times;   // s, not falling
+    std::vector<double> values;  // for each time; a spline has a tangent in, a value and a tangent out
+  };
+  struct Animation {
+    std::string name;
+    std::vector<Track> tracks;
+    double duration = 0;
+  };
+
+  Skeleton skeleton;
+  std::vector<std::vector<double>> morph_weights;  // for each joint, at rest
+  std::vector<Part> parts;
+  std::vector<Skin> skins;
+  std::vector<Animation> animations;
+  std::vector<Image> images;
+  std::vector<std::string> warnings;
+};
+
+struct CharacterPose {
+  Pose joints;
+  std::vector<std::vector<double>> morph_weights;
+};
+
+// `animation` may be null for the rest pose. Before a track's first key and after its last, it holds still.
+CharacterPose animate(const Character& character, const Character::Animation* animation, double time);
+
+}  // namespace kinelab::sim
