@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/scenes/fluid_views.hpp"
 #include "app/scenes/script_source.hpp"
 #include "sim/script/fluid_script.hpp"

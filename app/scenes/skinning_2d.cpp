@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "app/scene/scene.hpp"
 #include "sim/rig/euler.hpp"
 #include "sim/skin/skinning.hpp"

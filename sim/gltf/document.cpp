@@ -37,8 +37,8 @@ std::string_view json_of(std::string_view bytes) {
   return bytes.substr(header, length);
 }
 
-// What must be known before tinygltf runs: it recurses without limit, it fails on a compressed mesh before it
-// says which extension that needs, and it follows the meshes' accessors without checking them.
+// What must be known before tinygltf runs: it recurses without limit, and it fails on a compressed mesh
+// before it says which extension that needs.
 void check_json(std::string_view text) {
   const Json json = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
     limits::require_within(depth, limits::nesting_depth / 5, "levels of nested JSON");
@@ -51,28 +51,6 @@ void check_json(std::string_view text) {
       throw InputError(
           fmt::format("it requires the extension {}, which kinelab does not support; export it without",
                       in_quotes(extension)));
-  }
-  const Json accessors = json.value("accessors", Json::array());
-  const std::size_t views = json.value("bufferViews", Json::array()).size();
-  for (const Json& accessor : accessors) {
-    if (accessor.contains("bufferView") &&
-        !(accessor["bufferView"].is_number_unsigned() && accessor["bufferView"] < views)) {
-      throw InputError(fmt::format("an accessor refers to bufferView {}, and there are {}",
-                                   accessor["bufferView"].dump(), views));
-    }
-  }
-  for (const Json& mesh : json.value("meshes", Json::array())) {
-    for (const Json& primitive : mesh.at("primitives")) {
-      Json sets = primitive.value("targets", Json::array());
-      sets.push_back(primitive.at("attributes"));
-      for (const Json& set : sets) {
-        for (const Json& index : set) {
-          if (!index.is_number_unsigned() || index >= accessors.size())
-            throw InputError(fmt::format("a mesh refers to accessor {}, and there are {}", index.dump(),
-                                         accessors.size()));
-        }
-      }
-    }
   }
 }
 

@@ -46,7 +46,7 @@ void Figure::draw(const sim::Skeleton& skeleton, std::span<const glm::dmat4> wor
       list.spheres.push_back({to, std::clamp(0.16F * length, 0.01F, 0.026F), render::palette::ink});
     if (length < 1e-4F) continue;
     // An Acclaim bone has its own rotation; a BVH bone has its parent joint's.
-    const glm::mat3 axes = to_stage_ * world[joint.rest.origin != glm::dvec3(0) ? j : joint.parent];
+    const glm::dmat3 axes = to_stage_ * world[joint.rest.origin != glm::dvec3(0) ? j : joint.parent];
     const glm::dvec3 along = glm::abs(joint.rest.translation);
     list.bones.push_back({from, to, std::min(0.26F * length, 0.035F + 0.07F * length), color,
                           glm::normalize(axes[along.z < std::max(along.x, along.y) ? 2 : 0])});
