@@ -14,7 +14,7 @@ class Cloth : public SceneOf<Cloth, SoftScene> {
 
   Framing framing(const Settings& settings) const override {
     const float size = std::max(settings.real("width"), settings.real("depth"));
-    return {.center = {0, 0.2F * size, 0}, .radius = 0.62F * size};
+    return {.center = {0, 0.1F * size, 0}, .radius = 0.52F * size, .pitch = 0.45F};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
@@ -31,22 +31,22 @@ SceneType cloth_scene() {
       .advice =
           "Press r to pull the middle up, or drag any point. Change the spring with 1 and 2 while it falls."};
   SoftScene::declare(scene,
-                     {.spring = 60,
-                      .damper = 0.02,
+                     {.spring = 40,
+                      .damper = 0.03,
                       .mass = 0.2,
                       .drag = 1.5,
-                      .friction = 0.4,
-                      .force = 2,
-                      .force_steps = 40,
+                      .friction = 0.7,
+                      .force = 1.1,
+                      .force_steps = 30,
                       .may_sleep = true},
                      "Pull the centre particle straight up");
   SoftScene::declare_sheet(scene, {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 1, .bend = 0});
   scene.presets = {
-      {"silk", "Light, and free to shear", {{"mass", "0.08"}, {"shear", "0.01"}, {"force", "0.85"}}},
+      {"silk", "Light, and free to shear", {{"mass", "0.08"}, {"shear", "0.01"}, {"force", "0.45"}}},
       {"rubber",
        "Soft springs that stretch far",
        {{"spring", "8"}, {"damper", "0.005"}, {"friction", "0.9"}}},
-      {"moon", "A sixth of the gravity", {{"gravity", "1.62"}, {"force", "0.5"}, {"force_steps", "70"}}}};
+      {"moon", "A sixth of the gravity", {{"gravity", "1.62"}, {"force", "0.22"}, {"force_steps", "80"}}}};
   return {scene, create_scene<Cloth>};
 }
 

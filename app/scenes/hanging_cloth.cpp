@@ -31,7 +31,7 @@ class HangingCloth : public SceneOf<HangingCloth, SoftScene> {
   Framing framing(const Settings& settings) const override {
     const float depth = settings.real("depth");
     return {.center = {0, height_of_pins(settings) - 0.6F * depth, -depth / 2},
-            .radius = 0.95F * std::max(depth, settings.real("width")),
+            .radius = 0.85F * std::max(depth, settings.real("width")),
             .yaw = 0.75F,
             .pitch = 0.2F};
   }

@@ -35,7 +35,8 @@ class Pile : public SceneOf<Pile, SoftScene> {
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    draw_body(settings, fabric(render::palette::orange), 0.012F, list);
+    draw_body(settings, {render::palette::violet, render::palette::orange, render::Pattern::woven}, 0.012F,
+              list);
   }
 };
 

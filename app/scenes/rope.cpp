@@ -69,7 +69,7 @@ SceneType rope_scene() {
                         "goes dead. Right-click a node to pin it."};
   SoftScene::declare(
       scene,
-      {.spring = 1000, .damper = 0.1, .mass = 0.2, .drag = 0.1, .friction = 0, .force = 2, .force_steps = 15},
+      {.spring = 1000, .damper = 0.1, .mass = 0.2, .drag = 0.6, .friction = 0, .force = 2, .force_steps = 15},
       "Push the middle node up");
   scene["pinned"].initial = std::vector<double>{0};
   scene["friction"].help = "Has no effect here: the rope touches nothing";

@@ -9,7 +9,6 @@
 #include "sim/core/parallel.hpp"
 
 namespace kinelab::sim {
-long dbg[8];
 
 namespace {
 
@@ -20,38 +19,26 @@ constexpr float threat_share = 0.05F;
 // A pair that the search left out keeps its plane until both its parts have moved this far.
 constexpr float slack_share = (edge_share - threat_share) / 2;
 
-constexpr int first_passes = 4;
-constexpr int pushing_rounds = 6;
-constexpr float fastest_parting = 0.1F;  // m/s; parting squeezed layers at once would fling them apart
+constexpr float rest_share = 0.75F;  // of a pair's thickness; the rest keeps a resting pair within reach
+
+constexpr int pushing_rounds = 5, passes = 4;
 constexpr std::size_t most_pairs_per_vertex = 300;
 
 bool has_any(const Pair& pair, const std::vector<std::uint8_t>& flags) {
   return (flags[pair.vertex[0]] | flags[pair.vertex[1]] | flags[pair.vertex[2]] | flags[pair.vertex[3]]) != 0;
 }
 
-glm::vec3 limited(glm::vec3 vector, float most) {
-  const float square = dot(vector, vector);
-  return square > most * most ? vector * (most / std::sqrt(square)) : vector;
-}
-
-// Takes a vertex that other layers have pressed into an obstacle out again, with the friction of that load.
-void keep_out(const Obstacles& obstacles, Move& move) {
-  const auto push = [&](glm::vec3 normal, float depth) {
-    const glm::vec3 motion = move.to - move.from;
-    move.to += depth * normal - limited(motion - dot(motion, normal) * normal, obstacles.friction * depth);
-  };
-  if (const auto& box = obstacles.solid) {
-    const glm::vec3 outside =
-        move.to - glm::clamp(move.to, box->center - box->half_size, box->center + box->half_size);
-    const float distance = glm::length(outside);
-    if (distance > 0 && distance < box->radius) push(outside / distance, box->radius - distance);
-  }
-  if (obstacles.ground && move.to.y < 0) push({0, 1, 0}, -move.to.y);
+// Whether the closest points are a vertex and a face or an edge, or the insides of two edges. Any other pair
+// has neighbours that hold the same parts apart.
+bool is_telling(PairKind kind, const glm::dvec4& weights) {
+  int zeros = 0;
+  for (int i = 0; i < 4; ++i) zeros += std::abs(weights[i]) < 1e-6 ? 1 : 0;
+  return zeros <= (kind == PairKind::vertex_triangle ? 1 : 0);
 }
 
 }  // namespace
 
-bool SelfContact::resolve(const Problem& problem) {
+bool SelfContact::resolve(const Problem& problem, std::vector<Touch>& touches) {
   const std::size_t count = problem.moves.size();
   searched_.clear();
   pairs_.clear();
@@ -61,25 +48,21 @@ bool SelfContact::resolve(const Problem& problem) {
   std::iota(zone_parent_.begin(), zone_parent_.end(), 0);
 
   for (int round = 0; search(problem); ++round) {
-    const bool has_threats = examine_moved(problem);
-    ++dbg[0];
-    if (round > 0 && !has_threats) {
-      dbg[3] += zoned_.size();
+    if (!examine_moved(problem)) {
+      touches.clear();
+      for (std::size_t i = 0; i < pairs_.size(); ++i) {
+        if (contacts_[i].is_touch) touches.push_back(contacts_[i].touch);
+      }
       return true;
     }
     if (round < pushing_rounds) {
-      select_contacts(round > 0);
-      if (round == 0) {
-        dbg[1] += pairs_.size();
-        dbg[2] += selected_.size();
-      }
-      if (selected_.empty()) return true;
-      push_apart(problem, round == 0 ? first_passes : 2 * first_passes);
+      push_threats_apart(problem, touches);
     } else {
       join_zones(problem);
       move_zones(problem);
     }
   }
+  touches.clear();
   zoned_.resize(count);
   std::iota(zoned_.begin(), zoned_.end(), 0);
   std::fill(zone_parent_.begin(), zone_parent_.end(), 0);
@@ -110,7 +93,6 @@ bool SelfContact::search(const Problem& problem) {
     has_strays = true;
   }
   if (!has_strays) return true;
-  ++dbg[4];
 
   std::size_t kept = 0;
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
@@ -138,7 +120,8 @@ SelfContact::Contact SelfContact::examine(const Problem& problem, const Pair& pa
   const auto in_first_zone = [&](int i) {
     return zone_parent_[pair.vertex[i]] == zone_parent_[pair.vertex[0]];
   };
-  if (freedom == 0 || (has_zones() && in_first_zone(1) && in_first_zone(2) && in_first_zone(3))) return {};
+  if (freedom == 0 || (!zoned_.empty() && in_first_zone(1) && in_first_zone(2) && in_first_zone(3)))
+    return {};
 
   double thickness = problem.surface.thickness * (pair.kind == PairKind::edge_edge ? edge_share : 1);
   if (problem.surface.has_tight_spots) {
@@ -158,13 +141,10 @@ SelfContact::Contact SelfContact::examine(const Problem& problem, const Pair& pa
     is_threat = approach || nearest.distance < limit;
     nearest = approach.value_or(nearest);
   }
-  if (!is_threat && nearest.distance >= thickness) return {};
-
-  double gap_before = 0;
-  for (int i = 0; i < 4; ++i) gap_before += nearest.weights[i] * dot(from[i], nearest.normal);
-  const double parting = std::max<double>(fastest_parting * problem.duration, 3 * too_near);
-  const double wanted_gap = std::min(thickness, std::max(gap_before, 0.0) + parting);
-  return {nearest.weights, nearest.normal, static_cast<float>(wanted_gap), 0, glm::vec3(0), true, is_threat};
+  if (!is_threat && (nearest.distance >= thickness || !is_telling(pair.kind, nearest.weights))) return {};
+  return {{pair.vertex, nearest.weights, nearest.normal, rest_share * static_cast<float>(thickness)},
+          true,
+          is_threat};
 }
 
 // True if any pair is a threat.
@@ -180,53 +160,25 @@ bool SelfContact::examine_moved(const Problem& problem) {
   return has_threats;
 }
 
-void SelfContact::select_contacts(bool only_near_threats) {
-  is_marked_.assign(is_moved_.size(), only_near_threats ? 0 : 1);
-  for (std::size_t i = 0; only_near_threats && i < pairs_.size(); ++i) {
+// With the touches that share a vertex with them, which would otherwise become the next threats.
+void SelfContact::push_threats_apart(const Problem& problem, std::vector<Touch>& touches) {
+  is_marked_.assign(is_moved_.size(), 0);
+  for (std::size_t i = 0; i < pairs_.size(); ++i) {
     if (!contacts_[i].is_threat) continue;
     for (const std::int32_t vertex : pairs_[i].vertex) is_marked_[vertex] = 1;
   }
-  selected_.clear();
-  touched_.clear();
-  for (std::uint32_t i = 0; i < pairs_.size(); ++i) {
-    if (!contacts_[i].is_near || !has_any(pairs_[i], is_marked_)) continue;
-    selected_.push_back(i);
+  touches.clear();
+  pushed_.clear();
+  for (std::size_t i = 0; i < pairs_.size(); ++i) {
+    if (!contacts_[i].is_touch || !has_any(pairs_[i], is_marked_)) continue;
+    touches.push_back(contacts_[i].touch);
     for (const std::int32_t vertex : pairs_[i].vertex) {
-      if (!std::exchange(is_moved_[vertex], 1)) touched_.push_back(vertex);
+      if (!std::exchange(is_moved_[vertex], 1) && problem.is_free[vertex] > 0) pushed_.push_back(vertex);
     }
   }
-}
-
-// Projected Gauss–Seidel. A contact may only push, and its grip is at most friction times its push.
-void SelfContact::push_apart(const Problem& problem, int passes) {
   for (int pass = 0; pass < passes; ++pass) {
-    for (const std::uint32_t index : selected_) {
-      Contact& contact = contacts_[index];
-      const auto& vertex = pairs_[index].vertex;
-      const Move origin = problem.moves[vertex[0]];
-      glm::vec3 before(0);
-      glm::vec3 after(0);
-      float mobility = 1e-6F;
-      for (int i = 0; i < 4; ++i) {
-        before += contact.weights[i] * (problem.moves[vertex[i]].from - origin.from);
-        after += contact.weights[i] * (problem.moves[vertex[i]].to - origin.to);
-        mobility += contact.weights[i] * contact.weights[i] * problem.is_free[vertex[i]];
-      }
-      // Where fixed vertices carry nearly all the weight, an exact answer would throw the others far.
-      const float inertia = 1 / std::max(mobility, 0.2F);
-      const float push =
-          std::max(0.0F, contact.push + inertia * (contact.wanted_gap - dot(after, contact.normal)));
-      const glm::vec3 slip = after - before - dot(after - before, contact.normal) * contact.normal;
-      const glm::vec3 grip = limited(contact.grip - inertia * slip, problem.obstacles.friction * push);
-      const glm::vec3 change = (push - contact.push) * contact.normal + (grip - contact.grip);
-      contact.push = push;
-      contact.grip = grip;
-      for (int i = 0; i < 4; ++i)
-        problem.moves[vertex[i]].to += contact.weights[i] * problem.is_free[vertex[i]] * change;
-    }
-    for (const std::int32_t vertex : touched_) {
-      if (problem.is_free[vertex] > 0) keep_out(problem.obstacles, problem.moves[vertex]);
-    }
+    push_apart(touches, problem, 3 * threat_share * problem.surface.thickness);
+    for (const std::int32_t vertex : pushed_) keep_out(problem.obstacles, problem.moves[vertex]);
   }
 }
 

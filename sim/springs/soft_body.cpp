@@ -15,7 +15,11 @@ namespace kinelab::sim {
 namespace {
 
 // Contact, wind and the hand act between rounds of substeps.
-double rounds_per_second = getenv("RPS") ? atof(getenv("RPS")) : 180;
+constexpr double rounds_per_second = 120;
+// Layers that touch are held apart more often. Left longer, stiff springs undo each push and the cloth
+// jitters.
+constexpr float pushes_per_second = 1920;
+constexpr float parting_speed = 1;  // m/s
 constexpr double most_substeps = 1e7;
 
 // A body falls asleep when no particle has gone this far in this long.
@@ -29,9 +33,9 @@ struct SoftBody::Workspace {
   BallContact ball_contact;
   SelfContact self_contact;
   Vec3Array outside_force;
-  std::vector<Move> moves;
-  std::vector<float> is_free;
-  std::vector<glm::vec4> zone_velocities;  // their sum, and their number
+  std::vector<Move> round_moves, short_moves;  // of the particles, and then of the fixture
+  std::vector<glm::vec3> velocities;
+  std::vector<float> yields;  // 1 for those that contact may move
 };
 
 SoftBody::SoftBody(Shape shape, const Shape& fixture)
@@ -49,6 +53,7 @@ void SoftBody::configure(const Constants& constants) {
   if (constants == constants_) return;
   constants_ = constants;
   if (constants.scales != network_->scales) network_ = std::make_shared<Network>(*shape_, constants.scales);
+  if (!constants.self_collision) touches_.clear();
   if (constants.self_collision && !surface_) {
     auto surface = std::make_shared<Surface>();
     surface->add(shape_->positions, shape_->triangles);
@@ -83,6 +88,7 @@ void SoftBody::let_go() { hand_.reset(); }
 void SoftBody::set_motion(std::size_t particle, glm::vec3 position, glm::vec3 velocity) {
   particles_.position.set(particle, position);
   particles_.velocity.set(particle, velocity);
+  touches_.clear();
   still_for_ = 0;
 }
 
@@ -143,26 +149,37 @@ void SoftBody::take_round(float h, int substeps) {
     }
     forces.outside_force = &work.outside_force;
   }
-  if (constants_.self_collision) {
-    work.moves.resize(surface_->rest.size());
-    for (std::size_t i = 0; i < size(); ++i) work.moves[i].from = position(i);
-  }
+  if (constants_.self_collision) start_contact();
   // The held particle keeps the velocity that the hand gives it, as a pinned one keeps none.
   const float held_was_free = hand_ ? std::exchange(is_free_[hand_->particle], 0.0F) : 0;
   if (hand_) lead_by_hand(duration);
 
-  if (balls_.empty()) work.stepper.advance(forces, constants_.scheme, particles_, h, substeps);
-  work.ball_contact.forget();
-  for (int i = 0; i < substeps && !balls_.empty(); ++i) {
-    work.stepper.advance(forces, constants_.scheme, particles_, h, 1);
-    work.ball_contact.substep(balls_, shape_->triangles, forces, particles_, h);
+  int left = substeps;
+  const int parts =
+      touches_.empty() ? 1
+                       : std::clamp(static_cast<int>(std::lround(duration * pushes_per_second)), 1, substeps);
+  for (int part = parts; part > 0; --part) {
+    const int taken = left / part;
+    advance(forces, h, taken);
+    if (!touches_.empty()) hold_layers_apart(h * static_cast<float>(taken));
+    left -= taken;
   }
 
   check_finite(h);
-  if (constants_.self_collision) keep_from_crossing(duration);
+  if (constants_.self_collision) keep_from_crossing(duration, h);
   if (hand_) is_free_[hand_->particle] = held_was_free;
   if (hand_ && held_was_free == 0) particles_.velocity.set(hand_->particle, glm::vec3(0));
   time_ += duration;
+}
+
+void SoftBody::advance(const Dynamics& forces, float h, int substeps) {
+  Workspace& work = *workspace_;
+  if (balls_.empty()) return work.stepper.advance(forces, constants_.scheme, particles_, h, substeps);
+  work.ball_contact.forget();
+  for (int i = 0; i < substeps; ++i) {
+    work.stepper.advance(forces, constants_.scheme, particles_, h, 1);
+    work.ball_contact.substep(balls_, shape_->triangles, forces, particles_, h);
+  }
 }
 
 // The hand slows as the springs behind it stretch, and gives way to those that are half as long again.
@@ -185,26 +202,53 @@ void SoftBody::lead_by_hand(float duration) {
   particles_.velocity.set(hand_->particle, speed * std::max(0.0F, 1 - resistance) * heading);
 }
 
-void SoftBody::keep_from_crossing(float duration) {
+void SoftBody::start_contact() {
   const ContactTimer timer;
   Workspace& work = *workspace_;
-  for (std::size_t i = 0; i < size(); ++i) work.moves[i].to = position(i);
-  for (std::size_t i = size(); i < work.moves.size(); ++i)
-    work.moves[i] = {surface_->rest[i], surface_->rest[i]};
-  work.is_free.assign(work.moves.size(), 0);
-  std::copy_n(is_free_.begin(), size(), work.is_free.begin());
-  if (hand_) work.is_free[hand_->particle] = 1;  // or the hand could drag it through a layer
-
-  const bool was_orderly =
-      work.self_contact.resolve({*surface_, work.moves, work.is_free, constants_.obstacles, duration});
-  if (!was_orderly && constants_.scheme.kind != Scheme::Kind::automatic) {
-    diverge("the cloth shook itself into a tangle", duration / static_cast<float>(substeps_taken_));
+  work.round_moves.resize(surface_->rest.size());
+  for (std::size_t i = 0; i < work.round_moves.size(); ++i) {
+    work.round_moves[i].from = work.round_moves[i].to = i < size() ? position(i) : surface_->rest[i];
   }
+  if (!touches_.empty()) work.short_moves = work.round_moves;
+  work.yields.assign(work.round_moves.size(), 0);
+  std::copy_n(is_free_.begin(), size(), work.yields.begin());
+  if (hand_) work.yields[hand_->particle] = 1;  // or the hand could drag it through a layer
+}
+
+void SoftBody::hold_layers_apart(float duration) {
+  const ContactTimer timer;
+  Workspace& work = *workspace_;
+  std::vector<Move>& moves = work.short_moves;
+  work.velocities.resize(moves.size());
   for (std::size_t i = 0; i < size(); ++i) {
-    const glm::vec3 correction = work.moves[i].to - position(i);
+    moves[i] = {moves[i].to, position(i)};
+    work.velocities[i] = velocity(i);
+  }
+  push_apart(touches_, {moves, work.yields, constants_.obstacles, duration}, parting_speed * duration,
+             work.velocities);
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (moves[i].to == position(i)) continue;
+    keep_out(constants_.obstacles, moves[i]);
+    particles_.position.set(i, moves[i].to);
+    particles_.velocity.set(i, work.velocities[i]);
+  }
+}
+
+void SoftBody::keep_from_crossing(float duration, float h) {
+  const ContactTimer timer;
+  Workspace& work = *workspace_;
+  for (std::size_t i = 0; i < size(); ++i) work.round_moves[i].to = position(i);
+  const bool was_orderly = work.self_contact.resolve(
+      {{work.round_moves, work.yields, constants_.obstacles, duration}, *surface_}, touches_);
+  if (!was_orderly && constants_.scheme.kind != Scheme::Kind::automatic) {
+    diverge("the cloth shook itself into a tangle", h);
+  }
+  const std::vector<Move>& moves = work.round_moves;
+  for (std::size_t i = 0; i < size(); ++i) {
+    const glm::vec3 correction = moves[i].to - position(i);
     if (correction == glm::vec3(0)) continue;
-    particles_.velocity.add(i, correction / duration);
-    particles_.position.set(i, work.moves[i].to);
+    particles_.velocity.add(i, correction * (1 / duration));
+    particles_.position.set(i, moves[i].to);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "sim/contact/balls.hpp"
-#include "sim/contact/surface.hpp"
+#include "sim/contact/touch.hpp"
 #include "sim/core/scratch.hpp"
 #include "sim/springs/stepper.hpp"
 
@@ -82,8 +82,12 @@ class SoftBody {
   Dynamics dynamics() const;
   int choose_substeps(double dt) const;
   void take_round(float h, int substeps);
+  void advance(const Dynamics& forces, float h, int substeps);
   void lead_by_hand(float duration);
-  void keep_from_crossing(float duration);
+  void start_contact();
+  void hold_layers_apart(float duration);
+
+  void keep_from_crossing(float duration, float h);
   void check_finite(double h) const;
   [[noreturn]] void diverge(std::string_view symptom, double h) const;
   void watch_for_rest(double dt);
@@ -95,6 +99,7 @@ class SoftBody {
   Particles particles_;
   AlignedVector<float> is_free_;
   std::vector<Ball> balls_;
+  std::vector<Touch> touches_;  // from the last search
   Push push_;
   std::optional<Hand> hand_;
   double time_ = 0;
