@@ -12,17 +12,19 @@ class Vec3Array {
  public:
   Vec3Array() = default;
   // `stride` is the room for vectors, a multiple of max_lanes. All start as 0.
-  explicit Vec3Array(std::size_t stride) : values_(3 * stride) {}
+  explicit Vec3Array(std::size_t stride) : values_(3 * stride), stride_(stride) {}
 
-  std::size_t stride() const { return values_.size() / 3; }
+  std::size_t stride() const { return stride_; }
   // Keeps the contents if the stride is already this.
-  void resize(std::size_t stride) { values_.resize(3 * stride); }
+  void resize(std::size_t stride) { values_.resize(3 * (stride_ = stride)); }
 
   glm::vec3 operator[](std::size_t i) const {
     return {values_[i], values_[i + stride()], values_[i + 2 * stride()]};
   }
   void set(std::size_t i, glm::vec3 value) {
-    for (int axis = 0; axis < 3; ++axis) values_[i + axis * stride()] = value[axis];
+    values_[i] = value.x;
+    values_[i + stride_] = value.y;
+    values_[i + 2 * stride_] = value.z;
   }
   void add(std::size_t i, glm::vec3 change) { set(i, (*this)[i] + change); }
 
@@ -31,6 +33,7 @@ class Vec3Array {
 
  private:
   AlignedVector<float> values_;
+  std::size_t stride_ = 0;
 };
 
 }  // namespace kinelab::sim

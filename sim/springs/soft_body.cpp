@@ -16,9 +16,11 @@ namespace {
 
 // Contact, wind and the hand act between rounds of substeps.
 constexpr double rounds_per_second = 120;
-// Layers that touch are held apart more often. Left longer, stiff springs undo each push and the cloth
-// jitters.
-constexpr float pushes_per_second = 1920;
+// Layers that touch are held apart more often: at least this many times a second, and for each radian of one
+// spring's vibration. Pushed any less often, stiff springs turn each push into more energy than it took out.
+constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
+// For the same reason, while layers touch `auto` raises the dampers to at least this times √(k·m).
+constexpr float least_contact_damping = 0.3F;
 constexpr float parting_speed = 1;  // m/s
 constexpr double most_substeps = 1e7;
 
@@ -35,15 +37,19 @@ struct SoftBody::Workspace {
   Vec3Array outside_force;
   std::vector<Move> round_moves, short_moves;  // of the particles, and then of the fixture
   std::vector<glm::vec3> velocities;
-  std::vector<float> yields;  // 1 for those that contact may move
+  std::vector<std::uint32_t> touching;  // the particles that are in a touch
+  std::vector<float> yields;            // 1 for those that contact may move
 };
 
 SoftBody::SoftBody(Shape shape, const Shape& fixture)
     : shape_(std::make_shared<Shape>(std::move(shape))),
       fixture_(std::make_shared<Shape>(fixture)),
       network_(std::make_shared<Network>(*shape_, constants_.scales)) {
-  // One vector more keeps x, y and z from competing for the same sets of the cache.
-  const std::size_t stride = padded_to_lanes(size()) + network_->reach + max_lanes;
+  // There is room for the reach of any network of these springs. One vector more keeps x, y and z from
+  // competing for the same sets of the cache.
+  std::size_t reach = 0;
+  for (const Spring& spring : shape_->springs) reach = std::max<std::size_t>(reach, spring.b - spring.a);
+  const std::size_t stride = padded_to_lanes(size()) + padded_to_lanes(reach) + max_lanes;
   particles_ = {Vec3Array(stride), Vec3Array(stride)};
   for (std::size_t i = 0; i < size(); ++i) particles_.position.set(i, shape_->positions[i]);
   pin({});
@@ -102,7 +108,9 @@ bool SoftBody::is_asleep() const { return still_for_ >= still_time; }
 Dynamics SoftBody::dynamics() const {
   const Constants& c = constants_;
   const float particle_mass = c.mass / static_cast<float>(size());
-  return {*network_, c.spring, c.damper, particle_mass, c.gravity, c.drag, is_free_, nullptr, c.obstacles};
+  const float least_damper = is_rubbing_ ? least_contact_damping * std::sqrt(c.spring * particle_mass) : 0;
+  return {*network_, c.spring,   std::max(c.damper, least_damper), particle_mass, c.gravity, c.drag, is_free_,
+          nullptr,   c.obstacles};
 }
 
 int SoftBody::choose_substeps(double dt) const {
@@ -121,6 +129,8 @@ int SoftBody::choose_substeps(double dt) const {
 }
 
 void SoftBody::step(double dt) {
+  is_rubbing_ =
+      !touches_.empty() && constants_.scheme.kind == Scheme::Kind::automatic && constants_.substeps == 0;
   substeps_taken_ = is_asleep() ? 0 : choose_substeps(dt);
   if (is_asleep()) return;
   const bool needs_rounds = constants_.self_collision || constants_.wind != 0 || hand_;
@@ -155,9 +165,10 @@ void SoftBody::take_round(float h, int substeps) {
   if (hand_) lead_by_hand(duration);
 
   int left = substeps;
+  const float pushes = duration * std::max(least_pushes_per_second,
+                                           pushes_per_radian * std::sqrt(forces.spring / forces.mass));
   const int parts =
-      touches_.empty() ? 1
-                       : std::clamp(static_cast<int>(std::lround(duration * pushes_per_second)), 1, substeps);
+      touches_.empty() ? 1 : static_cast<int>(std::clamp<double>(std::ceil(pushes), 1, substeps));
   for (int part = parts; part > 0; --part) {
     const int taken = left / part;
     advance(forces, h, taken);
@@ -209,7 +220,16 @@ void SoftBody::start_contact() {
   for (std::size_t i = 0; i < work.round_moves.size(); ++i) {
     work.round_moves[i].from = work.round_moves[i].to = i < size() ? position(i) : surface_->rest[i];
   }
-  if (!touches_.empty()) work.short_moves = work.round_moves;
+  work.short_moves = work.round_moves;
+  work.velocities.assign(work.round_moves.size(), glm::vec3(0));
+  work.yields.assign(work.round_moves.size(), 0);
+  for (const Touch& touch : touches_) {
+    for (const std::int32_t vertex : touch.vertex) work.yields[vertex] = 1;
+  }
+  work.touching.clear();
+  for (std::uint32_t i = 0; i < size(); ++i) {
+    if (work.yields[i] != 0) work.touching.push_back(i);
+  }
   work.yields.assign(work.round_moves.size(), 0);
   std::copy_n(is_free_.begin(), size(), work.yields.begin());
   if (hand_) work.yields[hand_->particle] = 1;  // or the hand could drag it through a layer
@@ -219,14 +239,13 @@ void SoftBody::hold_layers_apart(float duration) {
   const ContactTimer timer;
   Workspace& work = *workspace_;
   std::vector<Move>& moves = work.short_moves;
-  work.velocities.resize(moves.size());
-  for (std::size_t i = 0; i < size(); ++i) {
+  for (const std::uint32_t i : work.touching) {
     moves[i] = {moves[i].to, position(i)};
     work.velocities[i] = velocity(i);
   }
   push_apart(touches_, {moves, work.yields, constants_.obstacles, duration}, parting_speed * duration,
              work.velocities);
-  for (std::size_t i = 0; i < size(); ++i) {
+  for (const std::uint32_t i : work.touching) {
     if (moves[i].to == position(i)) continue;
     keep_out(constants_.obstacles, moves[i]);
     particles_.position.set(i, moves[i].to);

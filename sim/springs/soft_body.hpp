@@ -92,14 +92,15 @@ class SoftBody {
   [[noreturn]] void diverge(std::string_view symptom, double h) const;
   void watch_for_rest(double dt);
 
+  Constants constants_;
   std::shared_ptr<const Shape> shape_, fixture_;
   std::shared_ptr<const Network> network_;
   std::shared_ptr<const Surface> surface_;  // made when self-collision is first switched on
-  Constants constants_;
   Particles particles_;
   AlignedVector<float> is_free_;
   std::vector<Ball> balls_;
   std::vector<Touch> touches_;  // from the last search
+  bool is_rubbing_ = false;     // whether there were any at the start of this step
   Push push_;
   std::optional<Hand> hand_;
   double time_ = 0;
