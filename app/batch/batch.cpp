@@ -4,10 +4,11 @@
 
 #include <random>
 
-#include "app/batch/script_pictures.hpp"
 #include "app/export/csv.hpp"
 #include "app/export/painter.hpp"
-#include "app/export/progress.hpp"
+#include "app/scenes/script_pictures.hpp"
+#include "app/terminal/interrupt.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/fluid/picture.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/script/fluid_script.hpp"

@@ -7,7 +7,7 @@
 #include "app/compare/cells.hpp"
 #include "app/compare/compare.hpp"
 #include "app/export/frame_writer.hpp"
-#include "app/export/progress.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/line_reader.hpp"
 
@@ -103,6 +103,8 @@ Finding compare_texts(const fs::path& first, const fs::path& second, double tole
 }  // namespace
 
 Differences compare_frames(const CompareOptions& options) {
+  Differences differences;
+  bool has_frames = false;
   for (const std::string_view extension : {".png", ".obj", ".txt"}) {
     const Frames a = frames_in(options.first, extension);
     const Frames b = frames_in(options.second, extension);
@@ -111,7 +113,7 @@ Differences compare_frames(const CompareOptions& options) {
     for (const Frames* frames : {&a, &b}) {
       for (const auto& frame : *frames) numbers.insert(frame.first);
     }
-    Differences differences;
+    has_frames = true;
     Progress progress("compare", static_cast<std::int64_t>(numbers.size()));
     for (const std::int64_t frame : numbers) {
       Finding finding;
@@ -128,8 +130,8 @@ Differences compare_frames(const CompareOptions& options) {
       if (!finding.what.empty()) differences.add(fmt::format("frame {}", frame), finding.what, finding.size);
       progress.advance();
     }
-    return differences;
   }
+  if (has_frames) return differences;
   throw sim::InputError(fmt::format("{} and {} do not both hold numbered .png, .obj or .txt frames",
                                     options.first.string(), options.second.string()));
 }

@@ -6,7 +6,7 @@
 #include "app/compare/cells.hpp"
 #include "app/compare/compare.hpp"
 #include "app/export/csv.hpp"
-#include "app/export/progress.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/io/input_file.hpp"
 
 namespace kinelab::app {

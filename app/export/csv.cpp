@@ -9,6 +9,10 @@
 
 namespace kinelab::app {
 
+namespace {
+bool looks_like_a_formula(std::string_view cell) { return cell.find_first_of("=+-@\t\r") == 0; }
+}  // namespace
+
 void CsvText::start_cell() {
   if (!std::exchange(row_is_empty_, false)) text_ += ',';
 }
@@ -23,7 +27,7 @@ CsvText& CsvText::text(std::string_view value) {
   start_cell();
   const bool needs_quotes = value.find_first_of(",\"\r\n") != std::string_view::npos;
   if (needs_quotes) text_ += '"';
-  if (value.find_first_of("=+-@\t\r") == 0) text_ += '\'';
+  if (looks_like_a_formula(value)) text_ += '\'';
   for (const char c : value) text_.append(c == '"' ? 2 : 1, c);
   if (needs_quotes) text_ += '"';
   return *this;
@@ -56,7 +60,10 @@ CsvTable parse_csv(std::string_view text, const std::string& file_name) {
       if (!reader.next_line()) reader.fail("a quoted cell has no closing quote");
       row.back() += '\n';
     }
-    for (std::string& cell : row) cell = std::string(sim::trimmed(cell));
+    for (std::string& cell : row) {
+      cell = std::string(sim::trimmed(cell));
+      if (cell.starts_with('\'') && looks_like_a_formula(cell.substr(1))) cell.erase(0, 1);
+    }
     if (table.header.empty()) {
       if (row.size() == 1 && row[0].find_first_of(";\t") != std::string::npos) {
         reader.fail("the cells are split by semicolons or tabs; save the file with commas");

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/export/progress.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::app {
@@ -21,6 +21,7 @@ void write_frames(Playback& playback, std::int64_t frames, const RunOptions& opt
   } catch (const sim::Diverged& error) {
     throw sim::Diverged(error.what() + outputs.keep_partial());
   }
+  playback.settle();
   outputs.finish(playback.simulation());
 }
 

@@ -11,6 +11,8 @@ class Playback {
 
   // Frames must come in order from 0. Throws sim::Diverged, naming the frame.
   void show(std::int64_t frame);
+  // Applies the events that came after the frame shown, such as an edit made while paused at the end.
+  void settle() { player_.settle(recording_.events); }
   const Simulation& simulation() const { return player_.simulation; }
   const Orbit& orbit() const { return orbit_; }
   double fps() const { return fps_; }

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "app/export/progress.hpp"
 #include "app/export/run.hpp"
 #include "app/export/tables.hpp"
+#include "app/session/allocation.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/core/parallel.hpp"
@@ -49,7 +50,12 @@ std::vector<Cell> make_cells(const Recording& recording, const std::vector<Varia
       caption.push_back(name + " = " + varied.back().value);
     }
     Playback playback(std::move(own), options);
+    const std::size_t before = bytes_allocated();
     Simulation start = playback.simulation();
+    // Each run is held twice, with working memory beside it, and its rows wait for the others'.
+    const double rows = options.csv.empty() ? 0 : static_cast<double>(options.frames_for(recording, start));
+    sim::limits::require_memory(count * (6 * static_cast<double>(bytes_allocated() - before) + 200 * rows),
+                                "the sweep");
     cells.push_back({std::move(varied), std::move(playback), std::move(start), std::move(caption)});
   }
   return cells;
@@ -137,17 +143,6 @@ void gather(std::optional<sim::OutputFile>& file, CsvText header, std::vector<Ce
 }
 
 }  // namespace
-
-Variation parse_variation(std::string_view text) {
-  const auto [name, values] = parse_assignment(text, "--vary");
-  Variation variation{name};
-  for (const std::string_view value : sim::split(values, values.find(';') == std::string::npos ? ',' : ';')) {
-    variation.values.emplace_back(value);
-  }
-  if (variation.values.empty())
-    throw sim::InputError(fmt::format("give {0} some values to take, as in {0}=1,2,3", name));
-  return variation;
-}
 
 void sweep_command(const Recording& recording, const std::vector<Variation>& variations,
                    const RunOptions& options) {

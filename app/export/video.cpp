@@ -47,8 +47,12 @@ std::vector<std::string> encoding_for(const std::filesystem::path& path) {
 
 Video::Video(const std::string& path, int width, int height, int channels, double fps)
     : encoding_(encoding_for(path)), file_(path) {
-  constexpr double fastest_gif = 50;  // viewers play any faster one at 10 frames a second
-  if (encoding_.back() == "gif") fps = std::min(fps, fastest_gif);
+  // Viewers play a GIF of over 50 frames a second at 10. Up to 60 it is slowed a little, and above it drops
+  // frames.
+  if (encoding_.back() == "gif" && fps > 50) {
+    encoding_[1].insert(0, "fps=50,");
+    if (fps <= 60) fps = 50;
+  }
   std::vector<std::string> command{"ffmpeg",   "-v",
                                    "error",    "-y",
                                    "-f",       "rawvideo",

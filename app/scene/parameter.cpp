@@ -78,11 +78,21 @@ double nudged_number(const Parameter& parameter, double value, int direction) {
 }  // namespace
 
 Assignment parse_assignment(std::string_view text, std::string_view option) {
-  const std::size_t equals = text.find('=');
+  const std::size_t equals = text.find('=', 1);  // a joint's name may begin with one
   if (equals == std::string_view::npos) {
     throw sim::InputError(fmt::format("{} takes NAME=VALUE, not {}", option, sim::in_quotes(text)));
   }
   return {std::string(sim::trimmed(text.substr(0, equals))), std::string(text.substr(equals + 1))};
+}
+
+Variation parse_variation(std::string_view text) {
+  const auto [name, values] = parse_assignment(text, "--vary");
+  Variation variation{name};
+  for (const std::string_view value : sim::split(values, values.find(';') == std::string::npos ? ',' : ';'))
+    variation.values.emplace_back(value);
+  if (variation.values.empty())
+    throw sim::InputError(fmt::format("give {0} some values to take, as in {0}=1,2,3", name));
+  return variation;
 }
 
 Parameter& Parameter::slider(double min, double max) {

@@ -17,8 +17,18 @@ struct Assignment {
   bool operator==(const Assignment&) const = default;
 };
 
-// Splits at the first =. Throws sim::InputError, naming the option, if there is none.
+// Splits at the first = after the start. Throws sim::InputError, naming the option, if there is none.
 Assignment parse_assignment(std::string_view text, std::string_view option);
+
+// A parameter and the values that a sweep gives it.
+struct Variation {
+  std::string name;
+  std::vector<std::string> values;
+};
+
+// Reads NAME=A,B,... If there is a semicolon, that splits the values, so that each can be a list.
+// Throws sim::InputError.
+Variation parse_variation(std::string_view text);
 
 // One constant of a scene. Sliders, --set, `list`, recordings and the manual are all made from this.
 struct Parameter {

@@ -46,9 +46,12 @@ void Settings::assign(const Assignment& assignment) {
 
 std::vector<Assignment> Settings::changes() const {
   std::vector<Assignment> changed;
+  std::string switched_off;  // by a change so far, and so to be named even at its default
   for (std::size_t i = 0; i < values_.size(); ++i) {
     const Parameter& parameter = declaration_->parameters[i];
-    if (values_[i] != parameter.initial) changed.push_back({parameter.name, to_text(values_[i])});
+    if (values_[i] == parameter.initial && parameter.name != switched_off) continue;
+    changed.push_back({parameter.name, to_text(values_[i])});
+    if (!parameter.switches_off.empty()) switched_off = parameter.switches_off;
   }
   return changed;
 }

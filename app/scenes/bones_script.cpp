@@ -1,6 +1,8 @@
+#include <glm/gtc/color_space.hpp>
+
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "app/batch/script_pictures.hpp"
+#include "app/scenes/script_pictures.hpp"
 #include "app/scenes/script_source.hpp"
 
 namespace kinelab::app {
@@ -47,7 +49,7 @@ class BonesScene : public SceneOf<BonesScene> {
 
   void draw(const Settings& settings, render::DrawList& list) const override {
     render::Mesh& mesh = draw_bones(frame_, list);
-    for (render::Color& color : mesh.geometry.colors) color = glm::pow(color, glm::vec4(2.2F));
+    for (render::Color& color : mesh.geometry.colors) color = glm::convertSRGBToLinear(color);
     mesh.transform = to_stage_;
     mesh.material = {.faceted = true, .wireframe = settings.on("wireframe")};
     list.stage.grid_spacing = std::exp2(std::round(std::log2(bounds_.radius() / 4)));

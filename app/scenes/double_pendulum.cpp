@@ -118,12 +118,12 @@ SceneType double_pendulum_scene() {
       .on_restart();
   scene.integer("copies", 14, "Pendulums in the fan; the probes follow the first")
       .slider(1, 100)
-      .valid(1, 10000)
+      .valid(1, 2000)
       .on_restart();
   scene.number("spread", 1e-3, "rad", "Between one copy's lower rod and the next")
       .log_slider(1e-12, 0.1)
       .on_restart();
-  scene.integer("trail", 70, "Steps that a trail lasts").slider(0, 600).valid(0, 10000);
+  scene.integer("trail", 70, "Steps that a trail lasts").slider(0, 600).valid(0, 2000);
   scene.group = "Rods and bobs";
   scene.number("length1", 1, "m", "Of the upper rod").slider(0.3, 2).valid(1e-9, 1e9);
   scene.number("length2", 1, "m", "Of the lower rod").slider(0.3, 2).valid(1e-9, 1e9);

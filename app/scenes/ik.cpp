@@ -191,6 +191,7 @@ SceneType ik_scene() {
   scene.number("target_z", 0, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
   scene.toggle("moving", true, "Whether the target wanders by itself");
   scene.stepping();
+  scene["substeps"].help = "Has no effect here: nothing is integrated";
   scene.probes = {{"distance", "m", "From the tip to the target"},
                   {"pose_error", "rad", "From the preferred pose, as the root of the sum of squares"}};
   scene.plots = {{"Distance", {"distance"}}, {"Pose", {"pose_error"}}};

@@ -40,16 +40,18 @@ int chosen(const Settings& settings, std::string_view parameter, const std::vect
 
 class Skinning : public SceneOf<Skinning> {
  public:
-  explicit Skinning(const Settings& settings) : character_(creature()) {
+  explicit Skinning(const Settings& settings) {
     const std::string& path = settings.text("file");
-    if (!path.empty())
-      character_ = std::make_shared<sim::Character>(sim::read_gltf(sim::read_file(path), path));
+    is_built_in_ = path.empty();
+    character_ = is_built_in_
+                     ? creature()
+                     : std::make_shared<const sim::Character>(sim::read_gltf(sim::read_file(path), path));
   }
 
   void refine(Declaration& declaration) const override {
     declaration["animation"].choices = names_of(character_->animations);
     declaration["bone"].choices = names_of(character_->skeleton.joints);
-    if (character_ == creature()) return;
+    if (is_built_in_) return;
     const std::vector<sim::Character::Skin>& skins = character_->skins;
     const bool has_bones = !skins.empty() && !skins[0].joints.empty();
     declaration["bone"].initial =
@@ -154,6 +156,7 @@ class Skinning : public SceneOf<Skinning> {
   std::shared_ptr<const CharacterView> view_;
   const sim::Character::Animation* animation_ = nullptr;
   sim::SkinningMethod method_ = sim::SkinningMethod::linear;
+  bool is_built_in_;
   int bone_ = -1;
   sim::CharacterPose pose_;
   std::vector<glm::dmat4> world_;

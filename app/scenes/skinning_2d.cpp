@@ -163,6 +163,7 @@ SceneType skinning_2d_scene() {
     scene.number(angle_name(bone++), angle, "rad", "The bone's angle in the world, anticlockwise from +x")
         .slider(-3.14, 3.14);
   scene.stepping();
+  scene["substeps"].help = "Has no effect here: nothing is integrated";
   scene.probes = {{"area", "m²", "Of the strip; 2.08 when it is straight"}};
   scene.plots = {{"Area", {"area"}}};
   scene.presets = {{"smooth", "Smooth weights, playing", {{"weights", "smooth"}, {"playing", "true"}}},

@@ -1,4 +1,4 @@
-#include "app/batch/script_pictures.hpp"
+#include "app/scenes/script_pictures.hpp"
 #include "app/scenes/script_source.hpp"
 
 namespace kinelab::app {

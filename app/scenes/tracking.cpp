@@ -113,6 +113,7 @@ SceneType tracking_scene() {
   scene.number("speed", 1.2, "rad/s", "How fast the targets circle").slider(0, 4);
   scene.number("length", 0.9, "m", "Of each bone at rest").slider(0.3, 1.8).valid(0, 1e6);
   scene.stepping();
+  scene["substeps"].help = "Has no effect here: nothing is integrated";
   scene.keys = {{"r", "Set the targets moving again"}};
   scene.probes = {{"volume_scale", "", "Of the trackscale bone, over its volume at rest"},
                   {"volume_stretch", "", "The same for trackstretch"}};

@@ -25,7 +25,8 @@ bool Orbit::press_key(std::string_view key, const Framing& framing) {
   const glm::vec2 move(sign("left", "right"), sign("down", "up"));
   turn(0.025F * move, framing);
   zoom_in(sign("+", "-"));
-  return move != glm::vec2(0) || sign("+", "-") != 0;
+  if (key == "home") *this = {};
+  return key == "home" || move != glm::vec2(0) || sign("+", "-") != 0;
 }
 
 render::Camera Orbit::camera(const Framing& framing, float aspect) const {

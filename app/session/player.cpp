@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "app/export/progress.hpp"
 #include "app/scene/registry.hpp"
+#include "app/terminal/interrupt.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
 
@@ -35,8 +35,8 @@ Press parse_press(std::string_view text) {
   if (press.frame < 0) throw sim::InputError("--press takes a frame from 0 on");
   if (press.key == "=") press.key = "+";
 
-  std::vector<std::string> keys{"backspace", "left",  "right", "up", "down", "+",
-                                "-",         "space", ".",     "f1", "tab",  "f12"};
+  std::vector<std::string> keys{"backspace", "left", "right", "up",  "down", "+",   "-",
+                                "space",     ".",    "f1",    "tab", "f12",  "home"};
   for (const SceneType& type : scene_types()) {
     for (const Key& key : keys_of(type.declaration)) keys.push_back(key.name);
   }

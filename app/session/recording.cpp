@@ -7,6 +7,7 @@
 
 #include "app/scene/registry.hpp"
 #include "app/session/toml_file.hpp"
+#include "sim/core/limits.hpp"
 #include "sim/io/output_file.hpp"
 #include "sim/io/text.hpp"
 
@@ -44,13 +45,13 @@ struct Writer {
     return fmt::format("[{}]", fmt::join(texts, ", "));
   }
   std::string table(const std::vector<Assignment>& assignments) const {
-    std::map<std::string, std::string> latest;
-    for (const Assignment& set : assignments) {
-      latest[set.name] =
-          names_a_file(declaration, set) ? fs::proximate(set.value, folder).string() : set.value;
-    }
     std::vector<std::string> pairs;
-    for (const auto& [name, value] : latest) pairs.push_back(text(name) + " = " + text(value));
+    for (auto set = assignments.begin(); set != assignments.end(); ++set) {
+      if (std::ranges::count(set + 1, assignments.end(), set->name, &Assignment::name) > 0) continue;
+      pairs.push_back(
+          text(set->name) + " = " +
+          text(names_a_file(declaration, *set) ? fs::proximate(set->value, folder).string() : set->value));
+    }
     return fmt::format("{{{}}}", fmt::join(pairs, ", "));
   }
   static std::string ray(const Pointer& p) {
@@ -84,7 +85,7 @@ struct Reader {
   }
 
   std::vector<Assignment> assignments(const toml::node& node) const {
-    std::vector<Assignment> result;
+    std::map<toml::source_position, Assignment> in_order;  // one may undo part of another
     for (const auto& [name, value] : file.as<toml::table>(node, "a table of parameters")) {
       Assignment set{std::string(name.str()), value_text(value)};
       if (names_a_file(declaration, set)) {
@@ -99,8 +100,10 @@ struct Reader {
       }
       if (const Parameter* parameter = declaration.find(set.name))
         file.at(value, [&] { parameter->parse(set.value); });
-      result.push_back(std::move(set));
+      in_order[value.source().begin] = std::move(set);
     }
+    std::vector<Assignment> result;
+    for (auto& [place, set] : in_order) result.push_back(std::move(set));
     return result;
   }
 
@@ -116,10 +119,14 @@ struct Reader {
 
   Pointer ray(const toml::node& node, const toml::table& entry) const {
     const auto r = reals<8>(node);
+    if (std::abs(std::hypot(r[3], r[4], r[5]) - 1) > 1e-2F ||
+        std::hypot(r[0], r[1], r[2]) > sim::limits::coordinate)
+      file.fail(node, "a ray is an origin within the limits, a direction of length 1, a reach and a spread");
     return {{r[0], r[1], r[2]}, {r[3], r[4], r[5]}, r[6], r[7], entry["secondary"].value_or(false)};
   }
 
   Event event(const toml::table& entry) const {
+    file.allow_only(entry, {"step", "key", "grab", "drag", "secondary", "seek", "restart", "release", "set"});
     if (const auto* node = entry.get("key"))
       return KeyPress{file.as<std::string>(*node, "a key's name").get()};
     if (const auto* node = entry.get("grab")) return Grab{ray(*node, entry)};
@@ -178,7 +185,7 @@ void save_recording(const Recording& recording, const fs::path& path) {
 Recording load_recording(const fs::path& path) {
   const TomlFile file(path, "recording", format_version);
   const toml::table& root = file.root();
-  file.allow_only({"version", "scene", "seed", "duration", "set", "events", "camera"});
+  file.allow_only(root, {"version", "scene", "seed", "duration", "set", "events", "camera"});
 
   Recording recording;
   const toml::node& scene = file.required(root, "scene");

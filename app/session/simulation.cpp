@@ -116,7 +116,12 @@ bool Simulation::apply(const Event& event) {
   } else if (const auto* press = std::get_if<KeyPress>(&event)) {
     return press_key(press->key);
   } else if (const auto* grab = std::get_if<Grab>(&event)) {
-    apply(Release{});
+    if (is_dragging_) {  // a grab that misses must leave that drag going on
+      Simulation trial = *this;
+      const bool is_taken = trial.apply(Release{}) && trial.apply(event);
+      if (is_taken) *this = std::move(trial);
+      return is_taken;
+    }
     with_settings([&](Settings& settings) { is_dragging_ = scene_->grab(grab->pointer, settings); });
     return is_dragging_;
   } else if (const auto* drag = std::get_if<Drag>(&event)) {
@@ -146,7 +151,9 @@ void Simulation::step() {
 
 std::int64_t Simulation::step_of_frame(std::int64_t frame, double fps) const {
   const double steps = (static_cast<double>(frame) - time_at_dt_change_ * fps) / (fps * dt_);
-  return steps_at_dt_change_ + std::llround(std::min(steps, 1e18));
+  // A clip goes on from the step before to the frame's own time, so it never has to play backward.
+  const double rounding = scene_->clip() ? 1e-6 : 0.5;
+  return steps_at_dt_change_ + static_cast<std::int64_t>(std::floor(std::min(steps + rounding, 1e18)));
 }
 
 void Simulation::sample(double time) {
@@ -157,13 +164,6 @@ void Simulation::measure(std::vector<double>& values) const {
   values.assign(declaration().probes.size(), 0);
   Readings readings(declaration(), values);
   scene_->measure(settings_, readings);
-}
-
-double Simulation::probe(std::string_view name) const {
-  std::vector<double> values;
-  measure(values);
-  const auto& probes = declaration().probes;
-  return values.at(std::ranges::find(probes, name, &Probe::name) - probes.begin());
 }
 
 }  // namespace kinelab::app

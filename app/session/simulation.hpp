@@ -49,7 +49,6 @@ class Simulation {
 
   // The probes, in the order of their declaration.
   void measure(std::vector<double>& values) const;
-  double probe(std::string_view name) const;
 
  private:
   void start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments);

@@ -71,8 +71,8 @@ class TomlFile {
   }
 
   // A misspelt key would otherwise be skipped in silence.
-  void allow_only(const std::vector<std::string>& keys) const {
-    for (const auto& [key, node] : root_) {
+  void allow_only(const toml::table& table, const std::vector<std::string>& keys) const {
+    for (const auto& [key, node] : table) {
       if (std::find(keys.begin(), keys.end(), key.str()) != keys.end()) continue;
       fail(node, fmt::format("the key {} is unknown{}", sim::in_quotes(key.str()),
                              sim::suggestion(key.str(), keys)));

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/export/progress.hpp"
+#include "app/terminal/progress.hpp"
 #include "app/window/overlays.hpp"
 #include "app/window/transport.hpp"
 
@@ -42,14 +42,13 @@ void Interface::notify(Notice notice) {
   notice_ = std::move(notice);
 }
 
-bool Interface::collect_news() {
+void Interface::collect_news() {
   runner_.collect(display_, news_);
   has_new_display_ |= news_.has_new_display;
   is_over_ |= news_.is_over;
   for (const Notice& notice : news_.notices) notify(notice);
   for (const std::string& key : news_.keys) press(key);
   if (const std::optional<Notice> outcome = exports_.take_outcome()) notify(*outcome);
-  return has_new_display_;
 }
 
 void Interface::take(const Input& input) {

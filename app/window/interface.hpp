@@ -15,8 +15,8 @@ class Interface {
  public:
   Interface(Runner& runner, Preferences& preferences, std::string shader_folder);
 
-  // Takes what the session has to say. False if there is nothing new to show.
-  bool collect_news();
+  // Takes what the session has to say.
+  void collect_news();
   void take(const Input& input);
   // Between the platform's begin_frame() and end_frame().
   void draw();

@@ -219,7 +219,7 @@ void ParameterPanel::draw_field(const Parameter& parameter, const Value& value) 
   }
   if (ImGui::IsItemActive()) return;
   if (typed_name_ == parameter.name) {
-    if (!ImGui::IsKeyDown(ImGui::GetKeyIndex(ImGuiKey_Escape))) set(parameter, typed_);
+    if (!is_escape_down()) set(parameter, typed_);
     typed_name_.clear();
   }
   const glm::vec2 padding = vec(ImGui::GetStyle().FramePadding);

@@ -77,8 +77,7 @@ void FileDialog::draw(Runner& runner) {
     ImGui::PopStyleColor();
   }
   ImGui::EndChild();
-  if (ImGui::Button("Cancel") || ImGui::IsKeyDown(ImGui::GetKeyIndex(ImGuiKey_Escape)))
-    ImGui::CloseCurrentPopup();
+  if (ImGui::Button("Cancel") || is_escape_down()) ImGui::CloseCurrentPopup();
   if (std::error_code error; chosen && fs::is_directory(*chosen, error)) {
     enter(*chosen);
   } else if (chosen) {

@@ -110,6 +110,14 @@ void row_label(const char* name) {
   ImGui::SetNextItemWidth(-1);
 }
 
+bool is_escape_down() {
+#if IMGUI_VERSION_NUM < 18700
+  return ImGui::IsKeyDown(ImGui::GetKeyIndex(ImGuiKey_Escape));
+#else
+  return ImGui::IsKeyDown(ImGuiKey_Escape);
+#endif
+}
+
 bool wide_button(const char* label) { return ImGui::Button(label, {-1, 0}); }
 
 bool toggle_button(const char* label, bool is_on) {

@@ -50,6 +50,7 @@ void tooltip(std::string_view text);
 std::string as_label(std::string_view text);
 // Starts a row with a name, and gives the rest of it to the next item.
 void row_label(const char* name);
+bool is_escape_down();
 bool wide_button(const char* label);
 bool toggle_button(const char* label, bool is_on);
 

@@ -74,15 +74,14 @@ void Viewport::take_mouse(const Input& input, const Display& display, bool is_ov
     runner_.post([claim = gesture_->claim, ray = pointer(display, *gesture_, mouse_)](Session& session) {
       *claim = session.apply(Grab{ray}) ? Claim::scene : Claim::camera;
     });
-  } else if (input.kind == Input::Kind::move && gesture_ && gesture_->claim &&
-             *gesture_->claim != Claim::camera) {
+  } else if (input.kind == Input::Kind::move && gesture_ && *gesture_->claim != Claim::camera) {
     runner_.apply(Drag{pointer(display, *gesture_, mouse_)});
   } else if (input.kind == Input::Kind::release && gesture_) {
     // A flick may be over before the scene has answered.
     for (int waited = 0; waited < 100 && *gesture_->claim == Claim::waiting; ++waited)
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
     follow_gesture(display);
-    runner_.apply(Release{});
+    if (*gesture_->claim != Claim::camera) runner_.apply(Release{});
     gesture_.reset();
   }
 }
@@ -100,11 +99,7 @@ void Viewport::follow_gesture(const Display& display) {
 }
 
 bool Viewport::take_key(const std::string& key, const Display& display) {
-  if (key == "home") {
-    orbit_ = {};
-  } else if (!orbit_.press_key(key, display.views[0].framing)) {
-    return false;
-  }
+  if (!orbit_.press_key(key, display.views[0].framing)) return false;
   report_camera();
   return true;
 }

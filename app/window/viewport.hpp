@@ -14,7 +14,7 @@ class Viewport {
  public:
   explicit Viewport(Runner& runner);
 
-  // `is_over_scene` is false while a panel is under the mouse.
+  // `is_over_scene` is false while a menu or dialog is open.
   void take_mouse(const Input& input, const Display& display, bool is_over_scene);
   // False unless the key is the camera's.
   bool take_key(const std::string& key, const Display& display);

@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "app/export/progress.hpp"
+#include "app/terminal/interrupt.hpp"
+#include "app/terminal/progress.hpp"
 #include "app/window/interface.hpp"
 #include "sim/core/error.hpp"
 
@@ -95,6 +96,7 @@ void open_window(const Recording& start, const RunOptions& run, const WindowOpti
   } catch (const std::runtime_error& error) {
     warn(error.what());
   }
+  runner.check();
   if (run.wants_frames()) check_interrupt();
 }
 

@@ -35,7 +35,7 @@ struct Display {
   double time = 0, end_time = 0, scene_time = 0, restart_time = 0;  // s
   std::size_t snapshot_bytes = 0;
 
-  // These are the Runner's.
+  // Session::fill() sets these.
   bool is_paused = false, is_seeking = false;
   double speed = 1, achieved_speed = 1;  // simulated seconds for each real one
   Profile profile;

@@ -45,7 +45,9 @@ Recording Runner::stop(bool keep_outputs) {
     keeps_outputs_ = keep_outputs;
     signal_.notify_one();
   }
-  return result_.get();
+  Recording recording = result_.get();
+  commands_.clear();  // which tells whoever waits for one of them
+  return recording;
 }
 
 // While the scene moves, a display that the window would have no time to show is not made.
@@ -78,7 +80,15 @@ Recording Runner::work(const Recording& start, const RunOptions& options, std::p
   }
   news_.has_new_display = true;
   is_ready.set_value();
+  try {
+    serve(*session);
+  } catch (...) {
+    failure_ = std::current_exception();
+  }
+  return session->workbench().runs()[0].recording();
+}
 
+void Runner::serve(Session& session) {
   std::vector<std::function<void(Session&)>> commands;
   std::unique_lock lock(mutex_);
   signal_.wait(lock, [&] { return wake_ || must_stop_; });
@@ -87,24 +97,25 @@ Recording Runner::work(const Recording& start, const RunOptions& options, std::p
     lock.unlock();
     for (const auto& command : commands) {
       try {
-        command(*session);
+        command(session);
       } catch (const std::exception& error) {
-        session->notices.push_back({error.what(), true});
+        session.notices.push_back({error.what(), true});
       }
     }
     commands.clear();
     Session::Clock::time_point due = Session::Clock::now();
     try {
-      due = session->advance();
+      due = session.advance();
     } catch (const sim::InputError& error) {  // from a recorded event, whose file may have changed since
-      session->notices.push_back({error.what(), true});
+      session.notices.push_back({error.what(), true});
+    } catch (const sim::Diverged& error) {  // from a recorded seek
+      session.notices.push_back({error.what(), true});
     }
-    publish(*session);
+    publish(session);
     lock.lock();
     signal_.wait_until(lock, due, [&] { return must_stop_ || !commands_.empty(); });
   }
-  if (keeps_outputs_) session->finish();
-  return session->workbench().runs()[0].recording();
+  if (keeps_outputs_) session.close();
 }
 
 }  // namespace kinelab::app

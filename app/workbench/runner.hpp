@@ -33,11 +33,16 @@ class Runner {
   }
   // Swaps `display` for a newer one if there is one.
   void collect(Display& display, News& news);
-  // Completes the outputs unless told to drop them, and gives the user's run. Throws what went wrong.
+  // Completes the outputs unless told to drop them, and gives the user's run, whatever went wrong.
   Recording stop(bool keep_outputs);
+  // After stop(), throws what went wrong with the outputs.
+  void check() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
 
  private:
   Recording work(const Recording& start, const RunOptions& options, std::promise<void>& is_ready);
+  void serve(Session& session);
   void publish(Session& session);
 
   std::mutex mutex_;
@@ -47,6 +52,7 @@ class Runner {
   Display filling_, ready_;
   News news_;
   bool must_stop_ = false, keeps_outputs_ = false;
+  std::exception_ptr failure_;
   std::future<Recording> result_;
 };
 

@@ -1,6 +1,6 @@
 #include "app/workbench/session.hpp"
 
-#include "app/export/progress.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"
 
@@ -33,6 +33,14 @@ Session::Session(const Recording& start, RunOptions options)
 void Session::finish() {
   if (outputs_) outputs_->finish(workbench_.simulation());
   outputs_.reset();
+}
+
+void Session::close() {
+  const std::string failure(workbench_.runs()[0].failure());
+  if (outputs_ && options_.wants_frames() && !failure.empty())
+    throw sim::Diverged(
+        fmt::format("at frame {}, {}{}", simulated_frames_, failure, outputs_->keep_partial()));
+  finish();
 }
 
 Workbench& Session::workbench() {
@@ -186,11 +194,12 @@ void Session::reload_if_saved() {
     Recording start = workbench_.fresh_start();
     if (simulation.scene().clip()) start.events.push_back({0, Seek{simulation.scene_time()}});
     const bool was_paused = is_paused_;
+    Workbench(start).approach(0);  // a script that diverges on the way must not replace the good one
     open(std::move(start));
     workbench_.approach(0);
     is_paused_ = was_paused;
     notices.push_back({"Reloaded the file."});
-  } catch (const sim::InputError& error) {
+  } catch (const std::runtime_error& error) {
     warn(file_error_ = error.what());
   }
 }

@@ -24,8 +24,8 @@ class Session {
   // Does the next piece of work, and says when there will be more.
   Clock::time_point advance();
   void fill(Display& display);
-  // Completes the outputs.
-  void finish();
+  // Completes the outputs. Throws sim::Diverged if they were cut short by that.
+  void close();
 
   void open(Recording recording);
   bool apply(const Event& event);
@@ -48,6 +48,7 @@ class Session {
   std::vector<std::string> window_keys;  // from --press
 
  private:
+  void finish();
   void step();
   void write_frames(const Simulation& simulation);
   void press_keys_up_to_frame();

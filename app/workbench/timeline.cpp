@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/workbench/allocation.hpp"
+#include "app/session/allocation.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::app {
@@ -100,7 +100,9 @@ void Timeline::take_snapshot() {
   if (!snapshots_.empty() && snapshots_.begin()->second.bytes > budget_ / 2) return;
   const std::size_t before = bytes_allocated();
   auto player = std::make_shared<const Player>(player_);
-  snapshots_[now] = {std::move(player), bytes_allocated() - before};
+  const std::size_t bytes = bytes_allocated() - before;
+  if (!snapshots_.empty() && bytes > budget_ / 2) return;
+  snapshots_[now] = {std::move(player), bytes};
   while (snapshots_.size() > 1 && (snapshot_bytes() > budget_ || snapshots_.size() > most_snapshots)) {
     auto cheapest = std::prev(snapshots_.end());
     double least = std::numeric_limits<double>::infinity();

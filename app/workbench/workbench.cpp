@@ -34,6 +34,7 @@ bool Workbench::apply(Event event) {
     if (parameter == nullptr || !parameter->needs_restart) return true;
     event = Restart{};
   }
+  if (mode_ == Mode::sweep && simulation().declaration().find(swept_) == nullptr) keep_only(0);
   for (std::size_t i = 1; i < runs_.size(); ++i) runs_[i].apply(event);
   return true;
 }

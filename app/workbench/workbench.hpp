@@ -1,6 +1,5 @@
 #pragma once
 
-#include "app/export/sweep.hpp"
 #include "app/workbench/timeline.hpp"
 
 namespace kinelab::app {

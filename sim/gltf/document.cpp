@@ -37,13 +37,17 @@ std::string_view json_of(std::string_view bytes) {
   return bytes.substr(header, length);
 }
 
+void check_depth(const Json& value, int depth) {
+  limits::require_within(depth, limits::nesting_depth / 5, "levels of nested JSON");
+  if (!value.is_structured()) return;
+  for (const Json& inner : value) check_depth(inner, depth + 1);
+}
+
 // What must be known before tinygltf runs: it recurses without limit, and it fails on a compressed mesh
 // before it says which extension that needs.
 void check_json(std::string_view text) {
-  const Json json = Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    limits::require_within(depth, limits::nesting_depth / 5, "levels of nested JSON");
-    return true;
-  });
+  const Json json = Json::parse(text);
+  check_depth(json, 0);
   if (!json.at("asset").at("version").get<std::string>().starts_with("2."))
     throw InputError("only glTF 2.0 is supported; export it again as that");
   for (const std::string extension : json.value("extensionsRequired", Json::array())) {

@@ -138,6 +138,9 @@ class Importer {
     } catch (const InputError& error) {
       warn(error.what());
     }
+    double total = 0;
+    for (const Image& decoded : character_.images) total += static_cast<double>(decoded.bytes.size());
+    limits::require_memory(3 * total, "its textures");  // the renderer keeps copies
     return place->second;
   }
 

@@ -1,6 +1,7 @@
 #include "sim/gltf/primitive.hpp"
 
 #include <numeric>
+#include "sim/core/limits.hpp"
 
 #include "sim/skin/skinning.hpp"
 
@@ -55,6 +56,8 @@ void read_influences(const Document& document, const Attributes& attributes, std
   while (attributes.contains(fmt::format("JOINTS_{}", sets))) ++sets;
   const std::size_t count = 4 * sets;
   part.influences_per_vertex = static_cast<int>(count);
+  limits::require_within(static_cast<double>(count * vertices),
+                         limits::file_bytes / sizeof(Character::Influence), "skin weights");
   part.influences.resize(count * vertices);
   for (std::size_t set = 0; set < sets; ++set) {
     const auto joints = attribute<4>(document, attributes, fmt::format("JOINTS_{}", set), vertices);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::sim {
@@ -56,6 +57,17 @@ std::int64_t LineReader::integer(std::string_view word) const {
   } catch (const InputError& error) {
     fail(error.what());
   }
+}
+
+double LineReader::coordinate(std::string_view word) const {
+  const double value = number(word);
+  if (std::abs(value) > limits::coordinate) fail(fmt::format("{} is too large", value));
+  return value;
+}
+
+void LineReader::refuse_no_break_space(std::string_view text) const {
+  if (text.find("\xC2\xA0") != std::string_view::npos)
+    fail("this line has a no-break space; use a plain one");
 }
 
 std::string LineReader::located(std::string_view message) const {

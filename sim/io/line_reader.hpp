@@ -30,6 +30,10 @@ class LineReader {
   // A word of this line as a number.
   double number(std::string_view word) const;
   std::int64_t integer(std::string_view word) const;
+  // A number within limits::coordinate.
+  double coordinate(std::string_view word) const;
+  // Fails if the text has one. They come with pasted text, and look like plain spaces.
+  void refuse_no_break_space(std::string_view text) const;
 
   // "file:line: message", for this line.
   std::string located(std::string_view message) const;

@@ -49,8 +49,8 @@ std::string checked_text(std::string_view text, const std::string& file_name) {
         high = glm::max(high, vertices[index]);
         faces += fmt::format(" {}", index + 1);
       }
-    } else if (words[0].find("\xC2\xA0") != std::string_view::npos) {
-      reader.fail("this line has a no-break space; use a plain one");
+    } else {
+      reader.refuse_no_break_space(words[0]);
     }
   }
   if (faces.empty()) reader.fail("the file ends with no face (`f`) in it");

@@ -46,10 +46,13 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
   make_folder(path_.parent_path());
   std::error_code absent;
   const fs::file_status status = fs::status(path_, absent);
-  if (fs::is_regular_file(status) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
-  const bool replaceable = !fs::exists(status) || fs::is_regular_file(status);
+  // Such a name may lead to a file that the shell has opened for us, and which is not ours to replace.
+  const bool is_stream = path_.parent_path() == "/dev" || path_.parent_path().filename() == "fd";
+  const bool replaceable =
+      !fs::exists(status) || (fs::is_regular_file(status) && !(is_stream && fs::is_symlink(path_)));
+  if (replaceable && fs::exists(status) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
   working_path_ = replaceable ? path_.parent_path() / hidden_name() : path_;
-  file_ = std::fopen(working_path_.c_str(), "wbe");
+  file_ = std::fopen(working_path_.c_str(), replaceable ? "wbe" : "abe");
   if (file_ == nullptr) fail();
 }
 

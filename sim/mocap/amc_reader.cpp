@@ -118,6 +118,9 @@ class Reader {
     const std::size_t width = clip_.channels.size();
     if (clip_.frames == limits::frames || clip_.values.size() > limits::file_bytes / 8)
       lines_.fail("the clip has more frames than the limit");
+    if (clip_.values.size() + width > clip_.values.capacity())  // it is about to be copied to twice the room
+      limits::require_memory(3.0 * sizeof(double) * static_cast<double>(clip_.values.size()),
+                             lines_.located("the clip"));
     clip_.values.resize(clip_.values.size() + width);
     std::copy_n(clip_.values.end() - 2 * static_cast<std::ptrdiff_t>(width), width,
                 clip_.values.end() - static_cast<std::ptrdiff_t>(width));
@@ -142,8 +145,7 @@ class Reader {
                       in_quotes(words[0]), words.size() - 1, columns_[joint].size()));
     }
     for (std::size_t i = 0; const Channel& channel : columns_[joint]) {
-      const double value = lines_.number(words[++i]);
-      if (std::abs(value) > limits::coordinate) lines_.fail(fmt::format("{} is too large", value));
+      const double value = lines_.coordinate(words[++i]);
       clip_.values[clip_.values.size() - clip_.channels.size() + channel.column] =
           channel.turns() ? radians_per_unit_ * value : value;
     }

@@ -64,11 +64,7 @@ class Reader {
       lines_.fail(fmt::format("`{}` needs more after it", lines_.words()[0]));
     return lines_.words()[index];
   }
-  double number(std::size_t index) const {
-    const double value = lines_.number(word(index));
-    if (std::abs(value) > limits::coordinate) lines_.fail(fmt::format("{} is too large", value));
-    return value;
-  }
+  double number(std::size_t index) const { return lines_.coordinate(word(index)); }
   glm::dvec3 vector() const { return {number(1), number(2), number(3)}; }
 
   void read_angle_unit() {
@@ -79,7 +75,7 @@ class Reader {
   }
 
   void read_freedoms(Bone& bone) const {
-    constexpr std::string_view kinds[] = {"tx", "ty", "tz", "rx", "ry", "rz", "l"};
+    const auto& kinds = MotionClip::Channel::names;
     bone.freedoms.kinds.clear();
     for (const std::string_view name : lines_.words().subspan(1)) {
       const auto* kind = std::ranges::find(kinds, lower_case(name));

@@ -49,11 +49,7 @@ class Reader {
       lines_.fail(fmt::format("expected {}, not {}", word, in_quotes(found)));
   }
 
-  double number() {
-    const double value = lines_.number(next("a number"));
-    if (std::abs(value) > limits::coordinate) lines_.fail(fmt::format("{} is too large", value));
-    return value;
-  }
+  double number() { return lines_.coordinate(next("a number")); }
 
   // The rest of the line up to a brace, since a name may have spaces.
   void open_joint(bool is_end_site) {

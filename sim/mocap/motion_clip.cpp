@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "sim/core/curves.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
 #include "sim/rig/euler.hpp"
-#include "sim/script/curves.hpp"
 
 namespace kinelab::sim {
 
@@ -40,11 +40,6 @@ Pose whole_frame(const MotionClip& clip, std::size_t frame, std::span<const doub
 }
 
 }  // namespace
-
-std::string_view MotionClip::Channel::name() const {
-  constexpr std::string_view names[] = {"tx", "ty", "tz", "rx", "ry", "rz", "l"};
-  return names[static_cast<int>(kind)];
-}
 
 void MotionClip::add_rest_frame() {
   const std::size_t first = values.size();

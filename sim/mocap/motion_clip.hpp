@@ -9,13 +9,14 @@ struct MotionClip {
   // One degree of freedom. The last rotation listed for a joint is applied first.
   struct Channel {
     enum class Kind { tx, ty, tz, rx, ry, rz, length };
+    static constexpr std::string_view names[] = {"tx", "ty", "tz", "rx", "ry", "rz", "l"};
     int joint;
     Kind kind;
     int column;  // in a frame's values
 
     bool turns() const { return kind >= Kind::rx && kind <= Kind::rz; }
     int axis() const { return static_cast<int>(kind) % 3; }
-    std::string_view name() const;
+    std::string_view name() const { return names[static_cast<int>(kind)]; }
   };
 
   Skeleton skeleton;

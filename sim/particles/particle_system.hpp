@@ -37,7 +37,7 @@ class ParticleSystem {
 
   std::size_t size() const { return end_ - first_; }
   glm::vec3 position(std::size_t i) const { return {at(x, i), at(y, i), at(z, i)}; }
-  glm::vec3 velocity(std::size_t i) const { return {at(vx, i), at(vy, i), at(vz, i)}; }
+
   float age(std::size_t i) const { return at(seconds, i); }
   // A random number in [0, 1) that the particles of a burst share.
   float family(std::size_t i) const { return at(tag, i); }

@@ -4,8 +4,8 @@
 
 #include <glm/gtc/type_ptr.hpp>
 
+#include "sim/core/curves.hpp"
 #include "sim/io/text.hpp"
-#include "sim/script/curves.hpp"
 
 namespace kinelab::sim {
 

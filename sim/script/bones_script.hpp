@@ -5,7 +5,7 @@
 
 namespace kinelab::sim {
 
-// A script of the bones language, parsed once. BonesPlayer runs it for each frame.
+// A script of the bones language, parsed once. play_bones() runs it for each frame.
 struct BonesScript {
   // Throws InputError with the file and line.
   BonesScript(std::string_view text, std::string name);

@@ -61,7 +61,7 @@ bool ScriptReader::next_command_or_text() {
   if (keyword() == output_keyword(kind_)) read_output();
   if (keyword() == "fps") {
     header_.fps = number_at(0);
-    if (header_.fps <= 0) fail("the frame rate must be above 0");
+    if (header_.fps < 1e-3 || header_.fps > 1e6) fail("the frame rate must be from 0.001 to 1000000");
   }
   return true;
 }
@@ -102,8 +102,7 @@ void ScriptReader::check_argument_count() const {
       fail(in_quotes(word) + " has a comma; split arguments with spaces, and write decimals with a point");
     }
   }
-  if (line().find("\xC2\xA0") != std::string_view::npos)
-    fail("this line has a no-break space; use a plain one");
+  refuse_no_break_space(line());
   fail_usage(fmt::format("`{}` takes {} argument{}, not {}", keyword(), wanted, wanted == 1 ? "" : "s",
                          arguments().size()));
 }
@@ -125,8 +124,7 @@ void ScriptReader::read_output() {
 void ScriptReader::warn_of_unknown_keyword() {
   const std::string_view word = words()[0];
   // Skipping such a line would quietly drop a command that looks right in an editor.
-  if (word.find("\xC2\xA0") != std::string_view::npos)
-    fail("this line has a no-break space; use a plain one");
+  refuse_no_break_space(word);
   std::string unknown = lower_case(word);
   if (unknown_keywords_.size() == most_warnings) return;
   if (std::find(unknown_keywords_.begin(), unknown_keywords_.end(), unknown) != unknown_keywords_.end())

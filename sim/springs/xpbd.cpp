@@ -21,6 +21,8 @@ void XpbdSolver::step(const Dynamics& dynamics, Particles& particles, float h) {
     velocities_[i] = (particles.velocity[i] + step * acceleration) / (1 + step * dynamics.drag);
   }
 
+  const float inverse_mass =
+      1 / (dynamics.mass * (1 + h * dynamics.drag));  // drag slows what springs add too
   impulses_.assign(network.springs.size(), 0);
   for (int pass = 0; pass < most_passes; ++pass) {
     float total = 0;
@@ -33,8 +35,8 @@ void XpbdSolver::step(const Dynamics& dynamics, Particles& particles, float h) {
       const glm::vec3 direction = d / length;
       const float k = dynamics.spring * network.scale_of(spring);
       const float c = dynamics.damper * network.scale_of(spring);
-      const float weight_a = dynamics.is_free[spring.a] / dynamics.mass;
-      const float weight_b = dynamics.is_free[spring.b] / dynamics.mass;
+      const float weight_a = dynamics.is_free[spring.a] * inverse_mass;
+      const float weight_b = dynamics.is_free[spring.b] * inverse_mass;
       const float wanted = h * (k * (length - spring.rest) + c * glm::dot(closing, direction));
       const float change = (wanted - impulses_[s]) / (1 + h * (h * k + c) * (weight_a + weight_b));
       impulses_[s] += change;

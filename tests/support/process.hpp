@@ -20,6 +20,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  int id() const { return id_; }
   void send_signal(int signal) const;
   std::string output_so_far() const;
   Outcome wait();
@@ -28,6 +29,8 @@ class Process {
   TemporaryFolder folder_;
   int id_ = 0;
 };
+
+inline constexpr bool is_sanitized = KINELAB_SANITIZE;
 
 std::string kinelab_executable();
 

@@ -33,8 +33,6 @@ class SoftScene : public Scene {
   void measure(const Settings& settings, Readings& readings) const override;
   std::optional<Body> body(const Settings& settings) const override;
 
-  const sim::SoftBody& soft_body() const { return body_; }
-
  protected:
   // Adds the scene's own surroundings to what the shared parameters say.
   virtual void adjust(const Settings& /*settings*/, sim::SoftBody::Constants& /*constants*/) const {}

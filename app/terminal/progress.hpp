@@ -2,21 +2,9 @@
 
 #include <chrono>
 #include <cstdint>
-#include <stdexcept>
 #include <string>
 
 namespace kinelab::app {
-
-class Interrupted : public std::runtime_error {
- public:
-  Interrupted() : std::runtime_error("interrupted; the frames already finished are kept") {}
-};
-
-// Makes Ctrl-C and SIGTERM ask the work to stop, so that it can clean up.
-void catch_interrupts();
-bool was_interrupted();
-// Throws Interrupted if a stop was asked for.
-void check_interrupt();
 
 // A line on standard error with the share done and the time left, if that is a terminal.
 class Progress {

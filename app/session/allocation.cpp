@@ -1,4 +1,4 @@
-#include "app/workbench/allocation.hpp"
+#include "app/session/allocation.hpp"
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,33 +1,10 @@
-#include "app/export/progress.hpp"
+#include "app/terminal/progress.hpp"
+#include "app/terminal/interrupt.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <csignal>
-
 namespace kinelab::app {
-
-namespace {
-
-std::atomic<bool> stop_was_asked = false;
-
-}  // namespace
-
-void catch_interrupts() {
-  struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { stop_was_asked = true; };
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaction(signal, &action, nullptr);
-  // A closed pipe and a file over the size limit then come back as errors, which can be explained.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
-}
-
-bool was_interrupted() { return stop_was_asked; }
-
-void check_interrupt() {
-  if (stop_was_asked) throw Interrupted();
-}
 
 Progress::Progress(std::string label, std::int64_t total) : label_(std::move(label)), total_(total) {}
 

@@ -1,4 +1,4 @@
-#include "sim/script/curves.hpp"
+#include "sim/core/curves.hpp"
 
 #include <algorithm>
 #include <cmath>

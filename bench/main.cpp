@@ -1,0 +1,25 @@
+// Prints the table of docs/performance.md. Name some groups, such as `sheet fluid`, to run only those.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bench/bench.hpp"
+
+void kinelab::bench::report(const std::string& name, double ours, const std::string& peer, double theirs,
+                            const std::string& note) {
+  fmt::print("| {} | {:.2f} | {} | {:.2f} | {:.2f} | {} |\n", name, ours, peer, theirs, theirs / ours, note);
+  std::fflush(stdout);
+}
+
+int main(int count, char** arguments) {
+  using namespace kinelab::bench;
+  const std::pair<std::string, void (*)()> groups[] = {
+      {"sheet", hanging_sheet}, {"networks", other_networks}, {"scenes", real_time_scenes},
+      {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth}};
+  fmt::print(
+      "| Case | kinelab, ms | Peer | Peer, ms | Times as fast | Notes |\n| --- | --- | --- | --- | --- | --- "
+      "|\n");
+  for (const auto& [name, run] : groups) {
+    if (count == 1 || std::count(arguments + 1, arguments + count, name) > 0) run();
+  }
+}

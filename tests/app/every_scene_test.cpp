@@ -1,0 +1,104 @@
+#include <set>
+
+#include "app/export/painter.hpp"
+#include "app/scene/registry.hpp"
+#include "app/workbench/workbench.hpp"
+#include "tests/app/helpers.hpp"
+
+namespace kinelab::app {
+namespace {
+
+using namespace test;
+
+class EveryScene : public testing::TestWithParam<std::string> {};
+INSTANTIATE_TEST_SUITE_P(, EveryScene, testing::ValuesIn(scene_names()), test_name);
+
+// Keys, and a drag through the middle of the view.
+Recording played_by_hand(const std::string& scene) {
+  const Simulation start(scene);
+  const glm::vec3 eye = start.scene().framing(start.settings()).center + glm::vec3(0, 0, 3);
+  const auto ray = [&](float x) { return Pointer{eye + glm::vec3(x, 0, 0), {0, 0, -1}, 0.3F}; };
+  return {.scene = scene,
+          .seed = 5,
+          .events = {{0, KeyPress{"r"}},
+                     {0, KeyPress{"p"}},
+                     {7, KeyPress{"1"}},
+                     {20, Grab{ray(0)}},
+                     {25, Drag{ray(0.1F)}},
+                     {35, Release{}}}};
+}
+
+void go_to(Workbench& workbench, double time) {
+  while (!workbench.approach(time)) {
+  }
+}
+
+bool is_finite(const std::vector<double>& numbers) {
+  return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
+}
+
+TEST_P(EveryScene, RewindAndReplayGiveTheSameBitsWithAnyThreads) {
+  Workbench workbench(played_by_hand(GetParam()));
+  const auto at_step = [&](int step) {
+    go_to(workbench, step * workbench.simulation().dt());
+    return fingerprint(workbench.simulation());
+  };
+  const auto early = with_threads(1, [&] { return at_step(12); });
+  const auto late = with_threads(1, [&] { return at_step(45); });
+  EXPECT_FALSE(early == late);
+  EXPECT_TRUE(with_threads(3, [&] { return at_step(12); }) == early);
+  EXPECT_TRUE(with_threads(3, [&] { return at_step(45); }) == late);
+}
+
+TEST_P(EveryScene, ABranchWithNothingChangedEqualsItsOriginal) {
+  Workbench workbench(played_by_hand(GetParam()));
+  go_to(workbench, 28 * workbench.simulation().dt());
+  workbench.branch();
+  for (int i = 0; i < 12; ++i) workbench.step();
+  EXPECT_EQ(workbench.runs()[1].simulation().steps(), 40);
+  EXPECT_TRUE(fingerprint(workbench.runs()[0].simulation()) == fingerprint(workbench.runs()[1].simulation()));
+}
+
+TEST_P(EveryScene, HasPresetsThatRunAndAdvice) {
+  const Declaration& scene = scene_type(GetParam()).declaration;
+  EXPECT_GE(scene.presets.size(), 2);
+  EXPECT_FALSE(scene.advice.empty());
+  for (const Preset& preset : scene.presets) {
+    Simulation simulation(scene.name, preset.assignments);
+    run_steps(simulation, 5);
+    EXPECT_TRUE(is_finite(fingerprint(simulation))) << preset.name;
+  }
+}
+
+TEST_P(EveryScene, StaysFiniteAtBothEndsOfEachSlider) {
+  const Simulation start(GetParam());
+  for (const Parameter& parameter : start.declaration().parameters) {
+    if (!std::holds_alternative<double>(parameter.initial) || parameter.name == "substeps") continue;
+    for (const double end : {parameter.slider_min, parameter.slider_max}) {
+      Simulation simulation = start;
+      simulation.apply(Assignment{parameter.name, to_text(end)});
+      simulation.apply(KeyPress{"r"});
+      run_steps(simulation, 2);
+      EXPECT_TRUE(is_finite(fingerprint(simulation))) << parameter.name << " = " << end;
+    }
+  }
+}
+
+TEST_P(EveryScene, DrawsAPictureWithNoDisplay) {
+  Simulation simulation(GetParam());
+  run_steps(simulation, 30);
+  Painter painter;
+  painter.draw(simulation, {}, {.width = 161, .height = 91});
+  sim::Image image(161, 91, 4);
+  painter.read(image);
+  int colourful = 0;
+  for (std::size_t i = 0; i < image.bytes.size(); i += 4) {
+    const auto [low, high] = std::minmax({image.bytes[i], image.bytes[i + 1], image.bytes[i + 2]});
+    colourful += high - low > 55 ? 1 : 0;
+    ASSERT_EQ(image.bytes[i + 3], 255);
+  }
+  EXPECT_GT(colourful, 15);
+}
+
+}  // namespace
+}  // namespace kinelab::app

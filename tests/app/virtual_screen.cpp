@@ -1,0 +1,71 @@
+#include "tests/app/virtual_screen.hpp"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <thread>
+
+#include "sim/io/text.hpp"
+
+namespace kinelab::test {
+
+namespace {
+
+template <class Ask>
+std::string wait_for_answer(const Ask& ask) {
+  for (int tries = 0; tries < 3000; ++tries) {
+    if (const std::string answer = ask(); answer.ends_with('\n')) return answer.substr(0, answer.find('\n'));
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  throw std::runtime_error("the screen or the window did not appear");
+}
+
+}  // namespace
+
+VirtualScreen::VirtualScreen()
+    : server_({"Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", "-nolisten", "tcp", "-noreset"}),
+      display_(":" + wait_for_answer([&] { return server_.output_so_far(); })) {}
+
+std::vector<std::string> VirtualScreen::on_screen(const std::vector<std::string>& command) const {
+  std::vector<std::string> whole{"env",
+                                 "-C",
+                                 folder.path(),
+                                 "-u",
+                                 "WAYLAND_DISPLAY",
+                                 "DISPLAY=" + display_,
+                                 "XDG_CONFIG_HOME=" + folder.path(),
+                                 "MESA_DEBUG=1"};
+  whole.insert(whole.end(), command.begin(), command.end());
+  return whole;
+}
+
+std::string VirtualScreen::run(const std::vector<std::string>& command) const {
+  return Process(on_screen(command)).wait().output;
+}
+
+std::string VirtualScreen::act(const std::string& words) const {
+  std::vector<std::string> command{"xdotool"};
+  for (const std::string_view word : sim::split(words, ' ')) command.emplace_back(word);
+  return run(command);
+}
+
+void VirtualScreen::open(const std::vector<std::string>& arguments) {
+  std::vector<std::string> command{kinelab_executable(), "open"};
+  command.insert(command.end(), arguments.begin(), arguments.end());
+  kinelab_.emplace(on_screen(command));
+  window_ = wait_for_answer([&] { return act("search --name kinelab.-"); });
+  act(fmt::format("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1200 100 sleep 1", window_));
+}
+
+Outcome VirtualScreen::quit() {
+  act("key ctrl+q");
+  return wait();
+}
+
+double VirtualScreen::resident_megabytes() const {
+  double size = 0, resident = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", kinelab_->id())) >> size >> resident;
+  return resident * 4096 / 1e6;
+}
+
+}  // namespace kinelab::test

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <glm/geometric.hpp>
+#include <string>
+
+#include "sim/core/error.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/core/random.hpp"
+
+namespace kinelab::test {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+// The message of the error that the action throws.
+template <class Error = sim::InputError, class Action>
+std::string error_of(const Action& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    return error.what();
+  }
+  return "(no error)";
+}
+
+// What the action gives when the solvers have this many threads.
+template <class Action>
+auto with_threads(int threads, const Action& action) {
+  sim::set_thread_count(threads);
+  auto result = action();
+  sim::set_thread_count(0);
+  return result;
+}
+
+inline testing::AssertionResult is_near(glm::dvec3 actual, glm::dvec3 wanted, double tolerance = 1e-9) {
+  if (glm::distance(actual, wanted) <= tolerance) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << actual.x << ", " << actual.y << ", " << actual.z << " is not near "
+                                     << wanted.x << ", " << wanted.y << ", " << wanted.z;
+}
+
+inline glm::dvec3 random_vector(sim::Random& random, double reach = 1) {
+  return {random.uniform(-reach, reach), random.uniform(-reach, reach), random.uniform(-reach, reach)};
+}
+
+// The text as Notepad might save it: a byte-order mark, CRLF, tabs and blank lines.
+inline std::string as_saved_on_windows(std::string_view text) {
+  std::string result = "\xEF\xBB\xBF";
+  for (const char c : text) result += c == '\n' ? "\r\n\r\n" : c == ' ' ? "\t" : std::string(1, c);
+  return result;
+}
+
+inline std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
+  return text.replace(text.find(old_part), old_part.size(), new_part);
+}
+
+}  // namespace kinelab::test
