@@ -5,7 +5,7 @@ project(kinelab VERSION 0.1.0 LANGUAGES C CXX
 option(KINELAB_TESTS "Build the tests" ON)
 option(KINELAB_BENCH "Build the benchmarks, which need Bullet and FFTW" OFF)
 option(KINELAB_WERROR "Treat compiler warnings as errors" OFF)
-option(KINELAB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(KINELAB_SANITIZE "Build with the address and undefined-behaviour sanitizers, and the fuzzers; needs Clang" OFF)
 
 include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
@@ -14,6 +14,8 @@ add_subdirectory(third_party)
 add_subdirectory(sim)
 add_subdirectory(render)
 add_subdirectory(app)
+
+include(cmake/Install.cmake)
 
 if(KINELAB_TESTS)
   enable_testing()

@@ -32,4 +32,4 @@ bones fluid springs: build
 	@build/kinelab $@ -- "$$KINELAB_SCRIPT"
 
 clean:
-	rm -rf build build-sanitize build-fuzz
+	rm -rf build build-sanitize build-lint

@@ -5,6 +5,7 @@ file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 add_library(kinelab_app STATIC ${sources})
 kinelab_warnings(kinelab_app)
 kinelab_precompile(kinelab_app)
+kinelab_guide_fuzzers(session/recording.cpp export/csv.cpp)
 kinelab_embed(kinelab_app kinelab::app::embedded_asset ${assets})
 target_compile_definitions(kinelab_app PRIVATE KINELAB_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE)
 target_link_libraries(kinelab_app

@@ -11,9 +11,18 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-fno-math-errno)
 
 if(KINELAB_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1
+                      -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+# Lets libFuzzer see the branches of these files. In the solvers that would only slow the tests.
+function(kinelab_guide_fuzzers)
+  if(KINELAB_SANITIZE)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link
+                                                   SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
 
 # Applies the project's warnings to a target made of our own code. GCC 12 finds uninitialised values inside
 # std::variant and std::optional where there are none.

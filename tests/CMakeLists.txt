@@ -8,7 +8,7 @@ kinelab_warnings(test_support)
 target_compile_definitions(test_support PRIVATE KINELAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                                 KINELAB_EXECUTABLE="$<TARGET_FILE:kinelab>")
 target_compile_definitions(test_support PUBLIC KINELAB_SANITIZE=$<BOOL:${KINELAB_SANITIZE}>)
-target_link_libraries(test_support PUBLIC kinelab::sim GTest::gmock GTest::gtest_main rapidcheck hwy::hwy)
+target_link_libraries(test_support PUBLIC kinelab::sim GTest::gmock rapidcheck hwy::hwy)
 
 # Each layer's tests are one program, which links only that layer.
 foreach(layer sim app)
@@ -17,9 +17,17 @@ foreach(layer sim app)
   kinelab_warnings(test_${layer})
   kinelab_precompile(test_${layer} <gmock/gmock.h>)
   target_compile_options(test_${layer} PRIVATE -O1)
-  target_link_libraries(test_${layer} PRIVATE test_support kinelab_${layer} nlohmann_json::nlohmann_json)
+  target_link_libraries(test_${layer} PRIVATE test_support kinelab_${layer} GTest::gtest_main nlohmann_json::nlohmann_json)
   set_target_properties(test_${layer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
 endforeach()
 add_dependencies(test_app kinelab)
+
+if(KINELAB_SANITIZE)
+  add_executable(fuzz_readers fuzz/readers.cpp)
+  kinelab_warnings(fuzz_readers)
+  target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(fuzz_readers PRIVATE test_support kinelab_app)
+  set_target_properties(fuzz_readers PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+endif()

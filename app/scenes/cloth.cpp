@@ -32,7 +32,7 @@ SceneType cloth_scene() {
           "Press r to pull the middle up, or drag any point. Change the spring with 1 and 2 while it falls."};
   SoftScene::declare(scene,
                      {.spring = 40,
-                      .damper = 0.03,
+                      .damper = 0.008,
                       .mass = 0.2,
                       .drag = 1.5,
                       .friction = 0.7,

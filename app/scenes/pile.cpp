@@ -5,17 +5,19 @@ namespace kinelab::app {
 
 namespace {
 
-// A strip that was exactly upright would have no side to buckle to, so this one has a gentle wave.
+// A strip that was exactly upright would have no side to buckle to, so this one is bent into a gentle wave.
 sim::Shape upright_strip(const Settings& settings) {
+  const int columns = settings.integer("columns");
   const float height = settings.real("depth");
-  sim::Shape shape =
-      sim::sheet_shape(settings.integer("columns"), settings.integer("rows"), {0, height / 2 + 0.03F, 0},
-                       {settings.real("width"), 0, 0}, {0, -height, 0});
+  const float row_spacing = height / (settings.real("rows") - 1);
+  sim::Shape shape = sim::sheet_shape(columns, settings.integer("rows"), {0, height / 2 + 0.03F, 0},
+                                      {settings.real("width"), 0, 0}, {0, -height, 0});
   const auto phase = static_cast<float>(sim::Random(settings.seed()).uniform(0, 6.28));
-  for (glm::vec3& position : shape.positions)
-    position.z = 0.02F * std::sin(11 * position.y + 0.5F * position.x + phase);
-  for (sim::Spring& spring : shape.springs)
-    spring.rest = glm::distance(shape.positions[spring.a], shape.positions[spring.b]);
+  for (std::size_t i = columns; i < shape.positions.size(); ++i) {
+    glm::vec3& position = shape.positions[i];
+    const float lean = 0.22F * std::cos(11 * position.y + 0.5F * position.x + phase);
+    position = shape.positions[i - columns] + row_spacing * glm::vec3(0, -std::cos(lean), std::sin(lean));
+  }
   return shape;
 }
 

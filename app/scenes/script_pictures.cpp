@@ -17,7 +17,10 @@ void take_size(const sim::ScriptHeader& header, Shot& shot) {
 glm::mat4 to_course_pixels(const sim::ScriptHeader& header, const Shot& shot) {
   const glm::vec2 size(shot.width, shot.height);
   const glm::vec2 share = glm::vec2(header.width, header.height) / size;
-  return glm::scale(glm::translate(glm::mat4(1), {1 / size.x, -1 / size.y, 0}),
+  // OpenGL leaves it to the driver which triangle gets a sample on an edge. One step of its finest usual grid
+  // makes that the one below a level edge, as the top-left rule wants.
+  constexpr float step = 1.0F / 256;  // pixels
+  return glm::scale(glm::translate(glm::mat4(1), {1 / size.x, (2 * step - 1) / size.y, 0}),
                     {share / std::max(share.x, share.y), 1});
 }
 

@@ -8,8 +8,10 @@
 namespace kinelab::sim {
 
 // A vertex's straight move during one round of contact.
+// Each end fills a four-float register.
 struct Move {
-  glm::vec3 from, to;
+  alignas(16) glm::vec3 from;
+  alignas(16) glm::vec3 to;
 };
 
 struct Pair {

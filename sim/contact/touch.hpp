@@ -29,7 +29,7 @@ struct Moving {
 // them apart. If there are velocities, those of a touch that is pushed stop closing and lose speed to the
 // friction too.
 void push_apart(std::span<const Touch> touches, const Moving& motion, float parting,
-                std::span<glm::vec3> velocities = {});
+                std::span<glm::vec4> velocities = {});
 
 // Takes a vertex that other layers have pressed into an obstacle out again, with the friction of that load.
 void keep_out(const Obstacles& obstacles, Move& move);

@@ -41,6 +41,8 @@ HWY_INLINE unsigned bits_of(Mask mask) {
 
 // 1/√x to the last bit or two: the processor's estimate and one Newton step.
 HWY_INLINE Floats inverse_sqrt(Floats x) {
+  if constexpr (HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128)
+    return all(1) / Sqrt(x);  // whose estimate is too rough
   const Floats estimate = ApproximateReciprocalSqrt(x);
   return estimate * NegMulAdd(x * estimate, all(0.5F) * estimate, all(1.5F));
 }

@@ -43,16 +43,19 @@ void prepare_folder(const fs::path& folder) {
 }
 
 OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  if (path_ == "/dev/stdout") {  // which may be a file that the shell has opened, and is not ours to replace
+    working_path_ = path_;
+    file_ = fdopen(dup(STDOUT_FILENO), "wb");
+    if (file_ == nullptr) fail();
+    return;
+  }
   make_folder(path_.parent_path());
   std::error_code absent;
   const fs::file_status status = fs::status(path_, absent);
-  // Such a name may lead to a file that the shell has opened for us, and which is not ours to replace.
-  const bool is_stream = path_.parent_path() == "/dev" || path_.parent_path().filename() == "fd";
-  const bool replaceable =
-      !fs::exists(status) || (fs::is_regular_file(status) && !(is_stream && fs::is_symlink(path_)));
-  if (replaceable && fs::exists(status) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
+  if (fs::is_regular_file(status) && fs::is_symlink(path_)) path_ = fs::canonical(path_);
+  const bool replaceable = !fs::exists(status) || fs::is_regular_file(status);
   working_path_ = replaceable ? path_.parent_path() / hidden_name() : path_;
-  file_ = std::fopen(working_path_.c_str(), replaceable ? "wbe" : "abe");
+  file_ = std::fopen(working_path_.c_str(), "wbe");
   if (file_ == nullptr) fail();
 }
 

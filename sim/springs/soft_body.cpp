@@ -5,6 +5,7 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "sim/contact/layers.hpp"
 #include "sim/contact/self_contact.hpp"
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"
@@ -15,17 +16,21 @@ namespace kinelab::sim {
 namespace {
 
 // Contact, wind and the hand act between rounds of substeps.
-constexpr double rounds_per_second = 120;
+constexpr double least_rounds_per_second = 60, most_rounds_per_second = 960;
+// Contact's corrections stretch springs, which then fling their particles. A round is taken again in halves
+// if one correction holds the energy of the whole body moving at this speed.
+constexpr float hardest_jolt = 0.09F;  // m/s
 // Layers that touch are held apart more often: at least this many times a second, and for each radian of one
 // spring's vibration. Pushed any less often, stiff springs turn each push into more energy than it took out.
 constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
 // For the same reason, while layers touch `auto` raises the dampers to at least this times √(k·m).
 constexpr float least_contact_damping = 0.3F;
-constexpr float parting_speed = 1;  // m/s
+
 constexpr double most_substeps = 1e7;
 
-// A body falls asleep when no particle has gone this far in this long.
-constexpr float still_distance = 1e-3F;  // m
+// A body falls asleep when no particle has gone this far in this long. Under weak gravity, or in a fine mesh,
+// the distance is less.
+constexpr float still_distance = 5e-3F;  // m
 constexpr double still_time = 0.5;       // s
 
 }  // namespace
@@ -34,11 +39,11 @@ struct SoftBody::Workspace {
   Stepper stepper;
   BallContact ball_contact;
   SelfContact self_contact;
+  Layers layers;
   Vec3Array outside_force;
-  std::vector<Move> round_moves, short_moves;  // of the particles, and then of the fixture
-  std::vector<glm::vec3> velocities;
-  std::vector<std::uint32_t> touching;  // the particles that are in a touch
-  std::vector<float> yields;            // 1 for those that contact may move
+  std::tuple<Particles, std::vector<Ball>, std::vector<Touch>, double> saved;  // before a round
+  std::vector<Move> round_moves;  // of the particles, and then of the fixture
+  std::vector<float> yields;      // 1 for those that contact may move
 };
 
 SoftBody::SoftBody(Shape shape, const Shape& fixture)
@@ -134,18 +139,35 @@ void SoftBody::step(double dt) {
   substeps_taken_ = is_asleep() ? 0 : choose_substeps(dt);
   if (is_asleep()) return;
   const bool needs_rounds = constants_.self_collision || constants_.wind != 0 || hand_;
-  const double wanted_rounds = needs_rounds ? std::ceil(dt * rounds_per_second - 1e-3) : 1;
-  int left = substeps_taken_;
-  for (int rounds = static_cast<int>(std::clamp<double>(wanted_rounds, 1, left)); rounds > 0; --rounds) {
-    const int taken = left / rounds;
-    take_round(static_cast<float>(dt / substeps_taken_), taken);
-    left -= taken;
+  const auto h = static_cast<float>(dt / substeps_taken_);
+  for (int left = substeps_taken_; left > 0;) {
+    const double wanted_rounds =
+        needs_rounds ? std::ceil(h * static_cast<double>(left) * round_rate_ - 0.3) : 1;
+    const int taken = left / static_cast<int>(std::clamp<double>(wanted_rounds, 1, left));
+    if (try_round(h, taken)) left -= taken;
   }
   if (constants_.may_sleep) watch_for_rest(dt);
   if (push_.steps > 0) --push_.steps;
 }
 
-void SoftBody::take_round(float h, int substeps) {
+// False if the round was taken back, to be tried at a higher rate.
+bool SoftBody::try_round(float h, int substeps) {
+  Workspace& work = *workspace_;
+  const bool can_halve = constants_.self_collision && substeps > 1 && round_rate_ < most_rounds_per_second;
+  const auto state = std::tie(particles_, balls_, touches_, time_);
+  if (can_halve) work.saved = state;
+  const float jolt = take_round(h, substeps) * std::sqrt(constants_.spring / constants_.mass);
+  if (can_halve && jolt > hardest_jolt) {
+    std::tie(particles_, balls_, touches_, time_) = work.saved;
+    round_rate_ *= 2;
+    return false;
+  }
+  if (jolt < hardest_jolt / 3) round_rate_ = std::max(least_rounds_per_second, 0.8 * round_rate_);
+  return true;
+}
+
+// Gives the farthest that contact had to move a particle at the end.
+float SoftBody::take_round(float h, int substeps) {
   Workspace& work = *workspace_;
   const float duration = h * static_cast<float>(substeps);
   Dynamics forces = dynamics();
@@ -177,10 +199,11 @@ void SoftBody::take_round(float h, int substeps) {
   }
 
   check_finite(h);
-  if (constants_.self_collision) keep_from_crossing(duration, h);
+  const float correction = constants_.self_collision ? keep_from_crossing(duration, h) : 0;
   if (hand_) is_free_[hand_->particle] = held_was_free;
   if (hand_ && held_was_free == 0) particles_.velocity.set(hand_->particle, glm::vec3(0));
   time_ += duration;
+  return correction;
 }
 
 void SoftBody::advance(const Dynamics& forces, float h, int substeps) {
@@ -193,11 +216,12 @@ void SoftBody::advance(const Dynamics& forces, float h, int substeps) {
   }
 }
 
-// The hand slows as the springs behind it stretch, and gives way to those that are half as long again.
+// The hand slows as the springs behind it stretch, and gives way to one that is half as long again and also
+// carries half the body's weight.
 void SoftBody::lead_by_hand(float duration) {
   constexpr float catch_up_rate = 30;  // 1/s
   constexpr float top_speed = 4;       // m/s
-  constexpr float strongest_strain = 0.5F;
+  const float stretch_by_weight = constants_.mass * 9.81F / std::max(constants_.spring, 1e-9F);
   const glm::vec3 at = position(hand_->particle);
   glm::vec3 target = hand_->target;
   if (constants_.obstacles.ground) target.y = std::max(target.y, 0.0F);
@@ -207,7 +231,9 @@ void SoftBody::lead_by_hand(float duration) {
   for (const Spring& spring : springs()) {
     if (spring.a != hand_->particle && spring.b != hand_->particle) continue;
     const glm::vec3 other = position(spring.a + spring.b - hand_->particle);
-    if (dot(other - at, heading) < 0) resistance = std::max(resistance, strain(spring) / strongest_strain);
+    const float longest_stretch = 0.5F * std::max(spring.rest, stretch_by_weight);
+    if (dot(other - at, heading) < 0)
+      resistance = std::max(resistance, strain(spring) * spring.rest / longest_stretch);
   }
   const float speed = std::min(distance * std::min(catch_up_rate, 1 / duration), top_speed);
   particles_.velocity.set(hand_->particle, speed * std::max(0.0F, 1 - resistance) * heading);
@@ -220,16 +246,7 @@ void SoftBody::start_contact() {
   for (std::size_t i = 0; i < work.round_moves.size(); ++i) {
     work.round_moves[i].from = work.round_moves[i].to = i < size() ? position(i) : surface_->rest[i];
   }
-  work.short_moves = work.round_moves;
-  work.velocities.assign(work.round_moves.size(), glm::vec3(0));
-  work.yields.assign(work.round_moves.size(), 0);
-  for (const Touch& touch : touches_) {
-    for (const std::int32_t vertex : touch.vertex) work.yields[vertex] = 1;
-  }
-  work.touching.clear();
-  for (std::uint32_t i = 0; i < size(); ++i) {
-    if (work.yields[i] != 0) work.touching.push_back(i);
-  }
+  work.layers.start(touches_, work.round_moves, size());
   work.yields.assign(work.round_moves.size(), 0);
   std::copy_n(is_free_.begin(), size(), work.yields.begin());
   if (hand_) work.yields[hand_->particle] = 1;  // or the hand could drag it through a layer
@@ -237,23 +254,11 @@ void SoftBody::start_contact() {
 
 void SoftBody::hold_layers_apart(float duration) {
   const ContactTimer timer;
-  Workspace& work = *workspace_;
-  std::vector<Move>& moves = work.short_moves;
-  for (const std::uint32_t i : work.touching) {
-    moves[i] = {moves[i].to, position(i)};
-    work.velocities[i] = velocity(i);
-  }
-  push_apart(touches_, {moves, work.yields, constants_.obstacles, duration}, parting_speed * duration,
-             work.velocities);
-  for (const std::uint32_t i : work.touching) {
-    if (moves[i].to == position(i)) continue;
-    keep_out(constants_.obstacles, moves[i]);
-    particles_.position.set(i, moves[i].to);
-    particles_.velocity.set(i, work.velocities[i]);
-  }
+  workspace_->layers.hold_apart(particles_.position, particles_.velocity, workspace_->yields,
+                                constants_.obstacles, duration);
 }
 
-void SoftBody::keep_from_crossing(float duration, float h) {
+float SoftBody::keep_from_crossing(float duration, float h) {
   const ContactTimer timer;
   Workspace& work = *workspace_;
   for (std::size_t i = 0; i < size(); ++i) work.round_moves[i].to = position(i);
@@ -263,12 +268,15 @@ void SoftBody::keep_from_crossing(float duration, float h) {
     diverge("the cloth shook itself into a tangle", h);
   }
   const std::vector<Move>& moves = work.round_moves;
+  float farthest = 0;
   for (std::size_t i = 0; i < size(); ++i) {
     const glm::vec3 correction = moves[i].to - position(i);
     if (correction == glm::vec3(0)) continue;
     particles_.velocity.add(i, correction * (1 / duration));
     particles_.position.set(i, moves[i].to);
+    farthest = std::max(farthest, glm::length(correction));
   }
+  return farthest;
 }
 
 void SoftBody::check_finite(double h) const {
@@ -299,9 +307,11 @@ void SoftBody::diverge(std::string_view symptom, double h) const {
 
 void SoftBody::watch_for_rest(double dt) {
   bool is_still = still_for_ > 0 && push_.steps == 0 && !hand_ && constants_.wind == 0 && balls_.empty();
+  const float allowed = std::min(
+      {still_distance, still_distance * constants_.gravity / 9.81F, shape_->springs.front().rest / 2});
   for (std::size_t i = 0; is_still && i < size(); ++i) {
     const glm::vec3 moved = position(i) - still_at_[i];
-    is_still = dot(moved, moved) < still_distance * still_distance;
+    is_still = dot(moved, moved) < allowed * allowed;
   }
   if (!is_still) still_at_ = particles_.position;
   still_for_ = is_still ? still_for_ + dt : std::min(dt, still_time / 2);

@@ -81,13 +81,14 @@ class SoftBody {
 
   Dynamics dynamics() const;
   int choose_substeps(double dt) const;
-  void take_round(float h, int substeps);
+  bool try_round(float h, int substeps);
+  float take_round(float h, int substeps);
   void advance(const Dynamics& forces, float h, int substeps);
   void lead_by_hand(float duration);
   void start_contact();
   void hold_layers_apart(float duration);
 
-  void keep_from_crossing(float duration, float h);
+  float keep_from_crossing(float duration, float h);
   void check_finite(double h) const;
   [[noreturn]] void diverge(std::string_view symptom, double h) const;
   void watch_for_rest(double dt);
@@ -104,6 +105,7 @@ class SoftBody {
   Push push_;
   std::optional<Hand> hand_;
   double time_ = 0;
+  double round_rate_ = 60;  // a second
   int substeps_taken_ = 0;
   Vec3Array still_at_;  // where the particles were `still_for_` seconds ago
   double still_for_ = 0;

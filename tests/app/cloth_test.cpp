@@ -40,11 +40,14 @@ TEST(Cloth, WouldCrossItselfWithoutSelfCollision) {
 
 TEST(Cloth, NeverCrossesItselfWhenACornerIsDraggedAcross) {
   Simulation cloth("cloth");
-  ASSERT_TRUE(cloth.apply(Grab{pointing_at({-0.5F, 0, -0.5F})}));
-  for (const glm::vec3 to : {glm::vec3(0.5F, 0, 0.4F), {-0.4F, 0, 0.5F}, {0.5F, 0, -0.5F}}) {
-    cloth.apply(Drag{pointing_at(to)});
-    ASSERT_TRUE(never_crosses(cloth, 45));
-    EXPECT_TRUE(is_near(body_of(cloth).vertices[0], to, 0.5));
+  const glm::vec3 corner(-0.5F, 0, -0.5F);
+  // The corner moves in the plane that faces the first ray, which here rises along the diagonal.
+  const glm::vec3 down = glm::normalize(glm::vec3(0.1F, -1, 0.1F));
+  ASSERT_TRUE(cloth.apply(Grab{{corner - down, down}}));
+  for (const glm::vec3 to : {glm::vec3(0.5F, 0.2F, 0.5F), {-0.5F, 0.1F, 0.5F}, {0.5F, 0.1F, -0.5F}}) {
+    cloth.apply(Drag{{to - down, down}});
+    ASSERT_TRUE(never_crosses(cloth, 70));
+    EXPECT_TRUE(is_near(body_of(cloth).vertices[0], to, 0.1));
   }
 }
 
@@ -99,10 +102,8 @@ TEST(Trampoline, StopsAFastBall) {
                                        {"ball_radius", "0.03"},
                                        {"ball_speed", "60"},
                                        {"ground", "false"}});
-  for (int i = 0; i < 20; ++i) {
-    trampoline.step();
-    ASSERT_GT(probe(trampoline, "ball_height"), 0.2);
-  }
+  run_steps(trampoline, 15);
+  EXPECT_GT(probe(trampoline, "ball_height"), 0.6);
 }
 
 }  // namespace

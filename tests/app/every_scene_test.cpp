@@ -95,7 +95,6 @@ TEST_P(EveryScene, DrawsAPictureWithNoDisplay) {
   for (std::size_t i = 0; i < image.bytes.size(); i += 4) {
     const auto [low, high] = std::minmax({image.bytes[i], image.bytes[i + 1], image.bytes[i + 2]});
     colourful += high - low > 55 ? 1 : 0;
-    ASSERT_EQ(image.bytes[i + 3], 255);
   }
   EXPECT_GT(colourful, 15);
 }

@@ -100,7 +100,7 @@ TEST_P(EverySceneInTheWindow, ReplaysExactlyWithRun) {
   ASSERT_EQ(screen.quit().status, 0);
   ASSERT_TRUE(runs({"run", screen.folder / "a.toml", "--csv", screen.folder / "again.csv"}));
   EXPECT_GT(read_table(screen.folder / "live.csv").rows.size(), 2);
-  EXPECT_TRUE(runs({"compare", screen.folder / "live.csv", screen.folder / "again.csv"}));
+  EXPECT_TRUE(sim::read_file(screen.folder / "live.csv") == sim::read_file(screen.folder / "again.csv"));
 }
 
 std::string random_action(sim::Random& random, const std::string& window) {

@@ -38,7 +38,7 @@ void SoftScene::declare(Declaration& scene, const Defaults& defaults, const std:
   scene.choice("integrator", "auto", integrators,
                "auto is always stable; the others are the textbook methods, faults and all");
   scene.stepping();
-  scene.toggle("sleep", defaults.may_sleep, "Stop stepping once nothing has moved 1 mm in half a second");
+  scene.toggle("sleep", defaults.may_sleep, "Stop stepping once nothing has moved 5 mm in half a second");
 
   scene.group = "View";
   scene.toggle("wireframe", false, "Draw the triangles' edges");

@@ -1,0 +1,10 @@
+# find_package(kinelab) gives the target kinelab::sim.
+include(CMakeFindDependencyMacro)
+foreach(package fmt glm hwy TBB PkgConfig)
+  find_dependency(${package})
+endforeach()
+pkg_check_modules(deflate REQUIRED QUIET IMPORTED_TARGET libdeflate)
+foreach(module stb tinygltf tinyobjloader)
+  pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
+endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/kinelab-targets.cmake)
