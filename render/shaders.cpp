@@ -34,6 +34,7 @@ std::string attach(GLuint program, GLenum stage, std::string_view file, const st
 }  // namespace
 
 Shaders::~Shaders() {
+  glUseProgram(0);  // or whoever saves and restores the current program would restore a deleted one
   for (const auto& entry : programs_) glDeleteProgram(entry.second);
 }
 

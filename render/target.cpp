@@ -8,6 +8,7 @@
 namespace kinelab::render {
 
 void Target::allocate() {
+  glGetError();  // an earlier one says nothing about this picture
   bind_texture(image_unit, GL_TEXTURE_2D, texture_);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, width_, height_, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);

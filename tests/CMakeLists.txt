@@ -20,7 +20,7 @@ foreach(layer sim app)
   target_link_libraries(test_${layer} PRIVATE test_support kinelab_${layer} GTest::gtest_main nlohmann_json::nlohmann_json)
   set_target_properties(test_${layer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 900)
+                       PROPERTIES TIMEOUT 900)
 endforeach()
 add_dependencies(test_app kinelab)
 

@@ -87,7 +87,7 @@ SceneType rope_scene() {
       {"bridge", "Pinned at both ends", {{"pinned", "0,23"}, {"spring", "60"}}},
       {"explode",
        "Explicit Euler, undamped",
-       {{"integrator", "explicit-euler"}, {"damper", "0"}, {"spring", "30"}, {"substeps", "150"}}},
+       {{"integrator", "explicit-euler"}, {"damper", "0"}, {"spring", "150"}, {"substeps", "200"}}},
       {"dead",
        "Implicit Euler at one step a frame",
        {{"integrator", "implicit-euler"}, {"damper", "0"}, {"drag", "0"}}}};

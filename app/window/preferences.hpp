@@ -7,7 +7,7 @@ namespace kinelab::app {
 // The window's size and layout, kept between runs. Lengths are in pixels at a scale of 1.
 struct Preferences {
   float width = 1280, height = 720;
-  float sidebar_width = 340, plots_height = 170;
+  float sidebar_width = 330, plots_height = 145;
   bool show_plots = true, show_profiler = false;
   bool split_branch = false;  // a branch's original is shown beside it, and not as a ghost
 

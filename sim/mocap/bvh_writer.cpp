@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/mocap/bvh.hpp"
 #include "sim/rig/euler.hpp"

@@ -53,7 +53,10 @@ void VirtualScreen::open(const std::vector<std::string>& arguments) {
   std::vector<std::string> command{kinelab_executable(), "open"};
   command.insert(command.end(), arguments.begin(), arguments.end());
   kinelab_.emplace(on_screen(command));
-  window_ = wait_for_answer([&] { return act("search --name kinelab.-"); });
+  window_ = wait_for_answer([&] {
+    if (kinelab_->has_ended()) throw std::runtime_error(wait().errors);
+    return act("search --name kinelab.-");
+  });
   act(fmt::format("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1200 100 sleep 1", window_));
 }
 

@@ -80,6 +80,17 @@ TEST(Window, ReloadsASavedScriptAndKeepsTheLastGoodOne) {
   EXPECT_THAT(outcome.errors, HasSubstr("a.txt:4: "));
 }
 
+TEST(Window, ReportsAShaderThatDoesNotCompileAndGoesOn) {
+  VirtualScreen screen;
+  std::filesystem::copy(source_path("shaders"), screen.folder / "shaders");
+  screen.open({"cube", "--shaders", "shaders"});
+  screen.folder.write("shaders/surface.frag", "oops");
+  screen.act("sleep 2 windowsize " + screen.window() + " 900 600 sleep 1");
+  const Outcome outcome = screen.quit();
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.errors, AllOf(HasSubstr("surface.frag"), testing::Not(HasSubstr("GL_"))));
+}
+
 TEST(Window, ADivergenceIsAFailureWhenOutputsWereAskedFor) {
   VirtualScreen screen;
   screen.open(

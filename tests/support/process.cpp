@@ -32,6 +32,11 @@ Process::~Process() {
   waitpid(id_, nullptr, 0);
 }
 
+bool Process::has_ended() const {
+  siginfo_t child{};
+  return waitid(P_PID, id_, &child, WEXITED | WNOHANG | WNOWAIT) != 0 || child.si_pid != 0;
+}
+
 void Process::send_signal(int signal) const { kill(id_, signal); }
 
 std::string Process::output_so_far() const { return sim::read_file(folder_ / "output"); }

@@ -21,6 +21,7 @@ class Process {
   ~Process();
 
   int id() const { return id_; }
+  bool has_ended() const;
   void send_signal(int signal) const;
   std::string output_so_far() const;
   Outcome wait();
