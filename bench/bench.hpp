@@ -35,5 +35,6 @@ void real_time_scenes();
 void fluid_step();
 void png_sequence();
 void growth();
+void machine();
 
 }  // namespace kinelab::bench

@@ -15,7 +15,8 @@ int main(int count, char** arguments) {
   using namespace kinelab::bench;
   const std::pair<std::string, void (*)()> groups[] = {
       {"sheet", hanging_sheet}, {"networks", other_networks}, {"scenes", real_time_scenes},
-      {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth}};
+      {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth},
+      {"machine", machine}};
   fmt::print(
       "| Case | kinelab, ms | Peer | Peer, ms | Times as fast | Notes |\n| --- | --- | --- | --- | --- | --- "
       "|\n");

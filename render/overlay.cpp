@@ -124,7 +124,7 @@ void Overlay::draw(const DrawList& list, const glm::mat4& view_projection, glm::
 
   const bool is_dark = list.stage.backdrop != Backdrop::studio;
   const Color ink = is_dark ? palette::cream : palette::ink;
-  const Color paper = is_dark ? Color(0, 0, 0, 0.6F) : Color(1, 1, 1, 0.6F);
+  const Color paper = is_dark ? Color(0, 0, 0, 0.88F) : Color(1, 1, 1, 0.88F);
   quads_.clear();
   for (const Label& label : list.labels) {
     const glm::vec4 clip = view_projection * glm::vec4(label.position, 1);

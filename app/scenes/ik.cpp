@@ -1,6 +1,7 @@
 #include <deque>
 
 #include "app/scene/scene.hpp"
+#include "sim/core/scratch.hpp"
 #include "sim/rig/euler.hpp"
 #include "sim/rig/fabrik.hpp"
 #include "sim/rig/jacobian.hpp"
@@ -63,7 +64,7 @@ class Ik : public SceneOf<Ik> {
   void draw(const Settings& settings, render::DrawList& list) const override {
     using namespace render::palette;
     list.stage.grid_spacing = 1;
-    const std::vector<glm::dmat4> world = world_matrices();
+    const std::vector<glm::dmat4>& world = world_matrices();
     for (int i = 0; i < bones_; ++i) {
       list.bones.push_back({world[i][3], world[i + 1][3], 0.15F,
                             settings.text("solver") == "fabrik" ? teal : violet, world[i][0]});
@@ -73,7 +74,7 @@ class Ik : public SceneOf<Ik> {
     list.lines.push_back(
         {target(settings), target(settings) * glm::dvec3(1, 0, 1), render::faded(red, 0.35F)});
     if (!settings.on("show_iterations")) return;
-    list.legend.add() = {"the last iterations", orange};
+    list.legend.add() = {"last iterations", orange};
     for (std::size_t k = 0; k < iterates_.size(); ++k) {
       const float opacity = 0.15F + 0.5F * static_cast<float>(k + 1) / static_cast<float>(iterates_.size());
       for (int i = 0; i < bones_; ++i)
@@ -108,15 +109,14 @@ class Ik : public SceneOf<Ik> {
     return point * std::min(1.0, 1.5 * bones_ / glm::length(point));
   }
 
-  std::vector<glm::dmat4> world_matrices() const {
-    std::vector<glm::dmat4> world;
-    sim::forward_kinematics(skeleton_, pose_, world);
-    return world;
+  const std::vector<glm::dmat4>& world_matrices() const {
+    sim::forward_kinematics(skeleton_, pose_, *world_);
+    return *world_;
   }
 
   // With every joint on the line to the target, neither solver has a side to bend to.
   void bend_if_stuck(glm::dvec3 goal) {
-    const std::vector<glm::dmat4> world = world_matrices();
+    const std::vector<glm::dmat4>& world = world_matrices();
     const glm::dvec3 error = goal - sim::position_of(world.back());
     const bool is_at_full_stretch =
         glm::dot(glm::dvec3(world.back()[3]), error) > (bones_ - 1e-3) * glm::length(error);
@@ -156,6 +156,7 @@ class Ik : public SceneOf<Ik> {
   sim::Skeleton skeleton_;
   sim::Pose pose_, preferred_;
   std::deque<std::vector<glm::vec3>> iterates_;
+  sim::Scratch<std::vector<glm::dmat4>> world_;
   double phase_ = 0;
   glm::vec3 facing_{0, 0, -1};
 };

@@ -2,6 +2,7 @@
 #include "app/scenes/mocap/edited_clip.hpp"
 #include "app/scenes/mocap/figure.hpp"
 #include "app/scenes/trail.hpp"
+#include "sim/core/scratch.hpp"
 #include "sim/mocap/bvh.hpp"
 
 namespace kinelab::app {
@@ -12,7 +13,8 @@ class Mocap : public SceneOf<Mocap> {
  public:
   explicit Mocap(const Settings& settings)
       : motion_(std::make_shared<sim::MotionClip>(load_motion(settings))),
-        figure_(*motion_, settings.text("up") == "z") {}
+        figure_(*motion_,
+                settings.text("up") == "auto" ? stands_along_z(*motion_) : settings.text("up") == "z") {}
 
   void refine(Declaration& declaration) const override {
     declaration["rate"].initial = motion_->rate;
@@ -26,7 +28,7 @@ class Mocap : public SceneOf<Mocap> {
 
   std::optional<Clip> clip() const override { return Clip{motion_->frames, rate_}; }
   void seek(double time, const Settings& /*settings*/) override {
-    world_ = world_of(edits_->pose(*motion_, frame_ = clip()->frame_at(time)));
+    world_ = world_at(frame_ = clip()->frame_at(time));
   }
 
   bool grab(const Pointer& pointer, Settings& /*settings*/) override {
@@ -60,7 +62,9 @@ class Mocap : public SceneOf<Mocap> {
     list.stage.grid_spacing = 0.5F;
     figure_.draw(skeleton, world_, {}, orange, list);
     if (edits_->is_warped()) {
-      figure_.draw(skeleton, world_of(motion_->pose(frame_)), original_shift, grey, list);
+      motion_->find_pose(frame_, {}, work_->pose);
+      sim::forward_kinematics(skeleton, work_->pose, work_->world);
+      figure_.draw(skeleton, work_->world, original_shift, grey, list);
       list.legend.add() = {"warped", orange};
       list.legend.add() = {"original", grey};
     }
@@ -80,7 +84,7 @@ class Mocap : public SceneOf<Mocap> {
   bool has_bvh() const override { return true; }
   std::string bvh(const Settings& /*settings*/) const override {
     return sim::write_bvh(motion_->skeleton, motion_->frames, rate_,
-                          [&](int frame) { return edits_->pose(*motion_, frame); });
+                          [&](int frame) { return edits_->pose(*motion_, frame, work_->pose); });
   }
   std::vector<std::string> warnings() const override { return motion_->warnings; }
 
@@ -93,10 +97,15 @@ class Mocap : public SceneOf<Mocap> {
   };
   static constexpr glm::vec3 original_shift{-0.9F, 0, 0.6F};
 
-  std::vector<glm::dmat4> world_of(const sim::Pose& pose) const {
+  struct Workspace {
+    sim::Pose pose;
     std::vector<glm::dmat4> world;
-    sim::forward_kinematics(motion_->skeleton, pose, world);
-    return world;
+    std::vector<Trail> trails;
+  };
+
+  const std::vector<glm::dmat4>& world_at(double frame) const {
+    sim::forward_kinematics(motion_->skeleton, edits_->pose(*motion_, frame, work_->pose), work_->world);
+    return work_->world;
   }
 
   glm::vec3 center() const {
@@ -107,10 +116,11 @@ class Mocap : public SceneOf<Mocap> {
   // Of the joints that end a limb.
   void draw_trails(double frames, render::DrawList& list) const {
     constexpr int points = 30;
-    std::vector<Trail> trails(world_.size());
+    std::vector<Trail>& trails = work_->trails;
+    trails.resize(world_.size());
+    for (Trail& trail : trails) trail.clear();
     for (int i = points - 1; i >= 0; --i) {
-      const std::vector<glm::dmat4> world =
-          world_of(edits_->pose(*motion_, std::max(frame_ - frames * i / points, 0.0)));
+      const std::vector<glm::dmat4>& world = world_at(std::max(frame_ - frames * i / points, 0.0));
       for (std::size_t joint = 0; joint < world.size(); ++joint)
         trails[joint].add(figure_.on_stage(world[joint]), points);
     }
@@ -126,6 +136,7 @@ class Mocap : public SceneOf<Mocap> {
   double rate_ = 120, frame_ = 0;
   std::vector<glm::dmat4> world_;
   std::optional<Grip> grip_;
+  sim::Scratch<Workspace> work_;
 };
 
 std::optional<std::vector<Assignment>> open_motion(const std::string& path, std::string_view extension) {
@@ -154,7 +165,7 @@ SceneType mocap_scene() {
       .log_slider(10, 480)
       .valid(1e-4, 1e6)
       .on_restart();
-  scene.choice("up", "y", {"y", "z"}, "The file's upward axis, for drawing only").on_restart();
+  scene.choice("up", "auto", {"auto", "y", "z"}, "The file's upward axis, for drawing only").on_restart();
   scene.number("trail", 0.6, "s", "How long the trails of the head, hands and feet are")
       .slider(0, 3)
       .valid(0, 1e6);

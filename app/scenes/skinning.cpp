@@ -77,6 +77,8 @@ class Skinning : public SceneOf<Skinning> {
     pose_ = sim::animate(*character_, animation_, clip()->frame_at(time) / 60);
     if (bone_ >= 0) pose_.joints[bone_].rotation *= glm::angleAxis(settings.number("twist"), axis_of_bone());
     sim::forward_kinematics(character_->skeleton, pose_.joints, world_);
+    skins_.clear();
+    for (const sim::Character::Skin& skin : character_->skins) skins_.emplace_back(skin, world_, method_);
   }
 
   Framing framing(const Settings& /*settings*/) const override {
@@ -87,7 +89,7 @@ class Skinning : public SceneOf<Skinning> {
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    view_->draw(pose_, world_, method_, to_stage_, bounds_, settings.on("wireframe"), list);
+    view_->draw(pose_, world_, skins_, to_stage_, bounds_, settings.on("wireframe"), list);
     if (!settings.on("show_skeleton")) return;
     const auto at = [&](int joint) { return glm::vec3(to_stage_ * glm::vec4(world_[joint][3])); };
     for (int joint = 0; joint < character_->skeleton.size(); ++joint) {
@@ -160,6 +162,7 @@ class Skinning : public SceneOf<Skinning> {
   int bone_ = -1;
   sim::CharacterPose pose_;
   std::vector<glm::dmat4> world_;
+  std::vector<sim::PosedSkin> skins_;
   glm::mat4 to_stage_{1};
   render::Bounds bounds_;  // on the stage
 };

@@ -56,22 +56,23 @@ class Skinning2d : public SceneOf<Skinning2d> {
                                                    static_cast<int>(bone), vertex.x)});
       sim::normalize_influences(std::span(part.influences).last(bones));
     }
+    deform(settings);
   }
 
   void step(const Settings& settings) override {
     phase_ += settings.on("playing") ? 1.6 * settings.number("dt") : 0;
+    deform(settings);
   }
 
-  bool grab(const Pointer& pointer, Settings& settings) override {
+  bool grab(const Pointer& pointer, Settings& /*settings*/) override {
     std::vector<glm::vec3> tips;
-    for (const glm::dmat4& joint : world(settings)) tips.emplace_back(joint[3]);
+    for (const glm::dmat4& joint : world_) tips.emplace_back(joint[3]);
     const std::optional<std::size_t> picked = pointer.pick(std::span(tips).subspan(1), 0.12F);
     if (picked) held_ = static_cast<int>(*picked);
     return picked.has_value();
   }
   void drag(const Pointer& pointer, Settings& settings) override {
-    const glm::dvec3 toward =
-        glm::dvec3(pointer.on_plane({}, {0, 0, 1})) - sim::position_of(world(settings)[held_]);
+    const glm::dvec3 toward = glm::dvec3(pointer.on_plane({}, {0, 0, 1})) - sim::position_of(world_[held_]);
     settings.set(angle_name(held_), std::atan2(toward.y, toward.x) - sway(held_));
   }
 
@@ -85,7 +86,7 @@ class Skinning2d : public SceneOf<Skinning2d> {
     const sim::Character::Part& part = strip_.parts[0];
     list.stage.ground = false;
     render::Mesh& mesh = list.meshes.add();
-    mesh.geometry.positions = body(settings)->vertices;
+    mesh.geometry.positions = vertices_;
     mesh.geometry.normals.assign(part.positions.size(), {0, 0, 1});
     mesh.geometry.triangles = part.triangles;
     mesh.geometry.colors.assign(part.positions.size(), render::Color(0));
@@ -93,14 +94,14 @@ class Skinning2d : public SceneOf<Skinning2d> {
       mesh.geometry.colors[i / bones] += part.influences[i].weight * colors[part.influences[i].joint];
     mesh.material.wireframe = settings.on("wireframe");
 
-    const std::vector<glm::dmat4> joints = world(settings);
+    const std::vector<glm::dmat4>& joints = world_;
     const glm::dvec4 lift(0, 0, 0.1, 0);
     for (int i = 0; i < bones; ++i) {
       list.bones.push_back({joints[i][3] + lift, joints[i + 1][3] + lift, 0.09F,
                             glm::mix(colors[i], cream, 0.25F), joints[i][1]});
       list.spheres.push_back({joints[i + 1][3] + lift, 0.06F, ink});
     }
-    list.legend.add().text = "weights: " + settings.text("weights");
+    list.legend.add().text.assign("weights: ").append(settings.text("weights"));
   }
 
   void measure(const Settings& settings, Readings& readings) const override {
@@ -112,31 +113,30 @@ class Skinning2d : public SceneOf<Skinning2d> {
     readings.set("area", area);
   }
 
-  std::optional<Body> body(const Settings& settings) const override {
-    return Body{
-        sim::posed_vertices(strip_, strip_.parts[0], {}, world(settings), sim::SkinningMethod::linear),
-        strip_.parts[0].triangles};
+  std::optional<Body> body(const Settings& /*settings*/) const override {
+    return Body{vertices_, strip_.parts[0].triangles};
   }
-  std::vector<JointPosition> joints(const Settings& settings) const override {
-    return joint_positions(strip_.skeleton, world(settings));
+  std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
+    return joint_positions(strip_.skeleton, world_);
   }
 
  private:
   double sway(int bone) const { return 0.25 * (std::sin(phase_ - 1.2 * bone) + std::sin(1.2 * bone)); }
 
-  std::vector<glm::dmat4> world(const Settings& settings) const {
+  void deform(const Settings& settings) {
     sim::Pose pose = strip_.skeleton.rest_pose();
     double parent_angle = 0;
     for (int i = 0; i < bones; ++i) {
       const double angle = settings.number(angle_name(i)) + sway(i);
       pose[i].rotation = sim::turn_about(2, angle - std::exchange(parent_angle, angle));
     }
-    std::vector<glm::dmat4> result;
-    sim::forward_kinematics(strip_.skeleton, pose, result);
-    return result;
+    sim::forward_kinematics(strip_.skeleton, pose, world_);
+    vertices_ = sim::posed_vertices(strip_, strip_.parts[0], {}, world_, sim::SkinningMethod::linear);
   }
 
   sim::Character strip_;
+  std::vector<glm::dmat4> world_;
+  std::vector<glm::vec3> vertices_;
   double phase_ = 0;
   int held_ = 0;
 };

@@ -73,10 +73,11 @@ void Interface::press(const std::string& key) {
   }
 }
 
-void Interface::draw() {
+void Interface::draw(bool at_full_quality) {
   const Area window{{0, 0}, vec(ImGui::GetIO().DisplaySize)};
   const Area scene_area = shows_panels_ ? draw_panels(window) : window;
-  viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), preferences_.split_branch);
+  viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), preferences_.split_branch,
+                 at_full_quality);
   reload_shaders();
   draw_overlays(scene_area);
   file_dialog_.draw(runner_);

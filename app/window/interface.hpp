@@ -19,7 +19,7 @@ class Interface {
   void collect_news();
   void take(const Input& input);
   // Between the platform's begin_frame() and end_frame().
-  void draw();
+  void draw(bool at_full_quality);
   void notify(Notice notice);
 
   const std::string& scene_name() const { return display_.settings->declaration().name; }

@@ -147,7 +147,8 @@ void Viewport::pace(double milliseconds) {
   if (allowed != std::exchange(haste_, allowed)) frames_at_haste_ = 0;
 }
 
-void Viewport::draw(const Area& area, const Display& display, bool has_new_display, bool split_branch) {
+void Viewport::draw(const Area& area, const Display& display, bool has_new_display, bool split_branch,
+                    bool at_full_quality) {
   if (std::exchange(orbit_serial_, display.orbit_serial) != display.orbit_serial) orbit_ = display.orbit;
   follow_gesture(display);
   const bool has_ghost = display.mode == Workbench::Mode::branch && !split_branch;
@@ -158,16 +159,16 @@ void Viewport::draw(const Area& area, const Display& display, bool has_new_displ
   // A picture that has been still for a moment is drawn once more, at full quality.
   const bool is_moving = has_new_display || wanted != drawn_;
   if (is_moving) last_change_ = ImGui::GetTime();
-  wanted.haste = is_moving                                                    ? haste_
-                 : display.is_paused && ImGui::GetTime() > last_change_ + 0.3 ? 0
-                                                                              : drawn_.haste;
+  if (is_moving) wanted.haste = haste_;
+  if (at_full_quality || (display.is_paused && ImGui::GetTime() > last_change_ + 0.3)) wanted.haste = 0;
   if (is_moving || wanted != drawn_) {
     const auto start = Session::Clock::now();
     const bool has_new_lists = has_new_display || wanted.tiles != drawn_.tiles;
     drawn_ = wanted;
     render(display, wanted.haste, has_new_lists);
     glFinish();  // or the time would be that of handing the work over
-    if (is_moving) pace(std::chrono::duration<double, std::milli>(Session::Clock::now() - start).count());
+    if (is_moving && !at_full_quality)
+      pace(std::chrono::duration<double, std::milli>(Session::Clock::now() - start).count());
   }
   show(display);
 }

@@ -38,7 +38,7 @@ Notice save_screenshot(const sim::Image& image, const std::string& scene) {
 void draw_frame(Platform& platform, Interface& interface, sim::Image* screenshot) {
   platform.set_title("kinelab - " + interface.scene_name());
   platform.begin_frame();
-  interface.draw();
+  interface.draw(screenshot != nullptr);
   platform.end_frame(screenshot);
 }
 

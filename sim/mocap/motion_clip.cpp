@@ -15,8 +15,9 @@ namespace {
 
 using Kind = MotionClip::Channel::Kind;
 
-Pose whole_frame(const MotionClip& clip, std::size_t frame, std::span<const double> offsets) {
-  Pose pose = clip.skeleton.rest_pose();
+void whole_frame(const MotionClip& clip, std::size_t frame, std::span<const double> offsets, Pose& pose) {
+  pose.clear();
+  for (const Joint& joint : clip.skeleton.joints) pose.push_back(joint.rest);
   for (std::size_t i = 0; i < clip.channels.size(); ++i) {
     const MotionClip::Channel& channel = clip.channels[i];
     const double value =
@@ -36,7 +37,6 @@ Pose whole_frame(const MotionClip& clip, std::size_t frame, std::span<const doub
       joint.translation += value * axis;
     }
   }
-  return pose;
 }
 
 }  // namespace
@@ -53,19 +53,19 @@ void MotionClip::add_rest_frame() {
   ++frames;
 }
 
-Pose MotionClip::pose(double frame, std::span<const double> offsets) const {
+void MotionClip::find_pose(double frame, std::span<const double> offsets, Pose& result) const {
   frame = std::clamp(frame, 0.0, frames - 1.0);
   const auto before = static_cast<std::size_t>(frame);
   const double share = frame - static_cast<double>(before);
-  Pose result = whole_frame(*this, before, offsets);
-  if (share == 0) return result;
-  const Pose after = whole_frame(*this, before + 1, offsets);
+  whole_frame(*this, before, offsets, result);
+  if (share == 0) return;
+  thread_local Pose after;
+  whole_frame(*this, before + 1, offsets, after);
   for (std::size_t j = 0; j < result.size(); ++j) {
     result[j].translation = glm::mix(result[j].translation, after[j].translation, share);
     result[j].origin = glm::mix(result[j].origin, after[j].origin, share);
     result[j].rotation = glm::normalize(glm::slerp(result[j].rotation, after[j].rotation, share));
   }
-  return result;
 }
 
 TimeWarp::TimeWarp(std::string_view text, int frames) : keys_{0, 0} {

@@ -32,7 +32,12 @@ struct MotionClip {
   void add_rest_frame();
   // Between two frames translations are blended linearly, and rotations by slerp the short way round
   // (Shoemake, "Animating Rotation with Quaternion Curves", 1985). `offsets` are added to the channels.
-  Pose pose(double frame, std::span<const double> offsets = {}) const;
+  void find_pose(double frame, std::span<const double> offsets, Pose& result) const;
+  Pose pose(double frame) const {
+    Pose result;
+    find_pose(frame, {}, result);
+    return result;
+  }
 };
 
 // Retimes a clip so that the poses of some frames come at others. The first and last stay, and time is linear

@@ -1,7 +1,6 @@
-#include <set>
-
 #include "app/export/painter.hpp"
 #include "app/scene/registry.hpp"
+#include "app/session/allocation.hpp"
 #include "app/workbench/workbench.hpp"
 #include "tests/app/helpers.hpp"
 
@@ -81,6 +80,25 @@ TEST_P(EveryScene, StaysFiniteAtBothEndsOfEachSlider) {
       run_steps(simulation, 2);
       EXPECT_TRUE(is_finite(fingerprint(simulation))) << parameter.name << " = " << end;
     }
+  }
+}
+
+TEST(Drawing, ASteadyFrameAllocatesNothing) {
+  const render::HeadlessContext context;
+  render::Renderer renderer;
+  for (const std::string& name : scene_names()) {
+    Simulation simulation(name);
+    run_steps(simulation, 3);
+    render::DrawList list;
+    const auto draw = [&] {
+      const std::size_t before = bytes_allocated();
+      list.clear();
+      simulation.scene().draw(simulation.settings(), list);
+      renderer.render(list, Orbit().camera(simulation.scene().framing(simulation.settings()), 1), {32, 32});
+      return bytes_allocated() - before;
+    };
+    draw();
+    EXPECT_EQ(draw(), 0) << name;
   }
 }
 

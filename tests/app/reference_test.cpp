@@ -76,6 +76,16 @@ TEST_P(MocapReference, JointsMatchAlsoAfterSavingAsBvh) {
   }
 }
 
+TEST_P(MocapReference, TheFigureStandsOnTheGround) {
+  const Simulation mocap("mocap", {{"file", reference_path("mocap/" + GetParam())}});
+  render::DrawList list;
+  mocap.scene().draw(mocap.settings(), list);
+  render::Bounds bounds;
+  for (const render::Bone& bone : list.bones) bounds.add(bone.to);
+  EXPECT_NEAR(bounds.low.y, 0, 0.2);
+  EXPECT_NEAR(bounds.high.y, 1.7, 0.3);
+}
+
 INSTANTIATE_TEST_SUITE_P(, GltfReference,
                          testing::Values("SimpleSkin.gltf", "RiggedSimple.glb", "Fox.glb",
                                          "CesiumMan_old_unnormalised.glb"),

@@ -75,8 +75,8 @@ ClipEdits::ClipEdits(const sim::MotionClip& clip, const Settings& settings)
   }
 }
 
-sim::Pose ClipEdits::pose(const sim::MotionClip& clip, double frame) const {
-  sim::Pose result = clip.pose(warp_.source(frame), offsets_);
+const sim::Pose& ClipEdits::pose(const sim::MotionClip& clip, double frame, sim::Pose& result) const {
+  clip.find_pose(warp_.source(frame), offsets_, result);
   for (const Reach& reach : reaches_)
     sim::displace(clip.skeleton, reach.joint, reach.limb, reach.offset, result);
   return result;

@@ -17,7 +17,8 @@ class ClipEdits {
   // Throws sim::InputError.
   ClipEdits(const sim::MotionClip& clip, const Settings& settings);
 
-  sim::Pose pose(const sim::MotionClip& clip, double frame) const;
+  // Fills `result`, and gives it back.
+  const sim::Pose& pose(const sim::MotionClip& clip, double frame, sim::Pose& result) const;
   bool is_warped() const { return warp_.changes_anything(); }
   bool moves(int joint) const { return offset_of(joint) != glm::dvec3(0); }
   glm::dvec3 offset_of(int joint) const;

@@ -4,6 +4,19 @@
 
 namespace kinelab::app {
 
+bool stands_along_z(const sim::MotionClip& clip) {
+  const auto is_tall = [&](const sim::Pose& pose) {
+    std::vector<glm::dmat4> world;
+    sim::forward_kinematics(clip.skeleton, pose, world);
+    render::Bounds bounds;
+    for (const glm::dmat4& joint : std::span(world).subspan(1))
+      bounds.add(joint[3]);  // the root may be far off
+    const glm::vec3 size = bounds.high - bounds.low;
+    return size.z > size.y && std::abs(bounds.low.z) < 0.1F * size.z;
+  };
+  return is_tall(clip.pose(0)) && is_tall(clip.pose(clip.frames / 2.0));
+}
+
 Figure::Figure(const sim::MotionClip& clip, bool z_is_up) {
   const auto slides = [](const sim::MotionClip::Channel& channel) {
     return channel.joint == 1 && channel.kind == sim::MotionClip::Channel::Kind::ty;

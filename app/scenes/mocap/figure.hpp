@@ -5,6 +5,9 @@
 
 namespace kinelab::app {
 
+// Whether the figure is tallest along z and has its feet near z = 0, at the start and in the middle.
+bool stands_along_z(const sim::MotionClip& clip);
+
 // Stands a clip's figure on the ground at a human size, whatever its units, and draws it.
 class Figure {
  public:

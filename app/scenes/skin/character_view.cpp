@@ -61,8 +61,8 @@ CharacterView::CharacterView(std::shared_ptr<const Character> character, std::op
 }
 
 void CharacterView::draw(const sim::CharacterPose& pose, std::span<const glm::dmat4> world,
-                         sim::SkinningMethod method, const glm::mat4& to_stage, const render::Bounds& bounds,
-                         bool wireframe, render::DrawList& list) const {
+                         std::span<const sim::PosedSkin> skins, const glm::mat4& to_stage,
+                         const render::Bounds& bounds, bool wireframe, render::DrawList& list) const {
   if (weighed_joint_) list.color_bar = {"weight", 0, 1, weight_colors()};
   for (std::size_t i = 0; i < geometries_.size(); ++i) {
     const Character::Part& part = character_->parts[i];
@@ -77,7 +77,7 @@ void CharacterView::draw(const sim::CharacterPose& pose, std::span<const glm::dm
     }
     mesh.transform = part.skin < 0 ? to_stage * glm::mat4(world[part.joint]) : to_stage;
     if (part.skin < 0) continue;
-    const sim::PosedSkin skin(character_->skins[part.skin], world, method);
+    const sim::PosedSkin& skin = skins[part.skin];
     mesh.joint_matrices.assign(skin.matrices.begin(), skin.matrices.end());
     for (const auto& [real, dual] : skin.motions) mesh.joint_motions.push_back({xyzw(real), xyzw(dual)});
     mesh.skinned_bounds = bounds;
