@@ -14,9 +14,12 @@ float lit_share(int map, vec3 point, float radius) {
   int taps = is_covered ? shadow_taps : 0;
   vec2 arm = vec2(radius * shadow_texel * inversesqrt(float(shadow_taps)), 0.0);
   float shaded = 0.0;
+  // From the rim inward. Most points are wholly in or out of the shadow, which the first few taps show.
   for (int i = 0; i < taps; ++i) {
-    shaded += 1.0 - texture(shadow_maps, vec4(at.xy + arm * sqrt(float(i)), float(map), min(at.z, 0.9999)));
+    float ring = i == 3 ? 0.0 : sqrt(float(i < 3 ? taps - 1 - i : taps - i));
+    shaded += 1.0 - texture(shadow_maps, vec4(at.xy + arm * ring, float(map), min(at.z, 0.9999)));
     arm = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * arm;
+    if (i == 3 && (shaded == 0.0 || shaded == 4.0)) taps = 4;
   }
-  return 1.0 - shaded / float(shadow_taps);
+  return 1.0 - shaded / float(max(taps, 1));
 }
