@@ -1,5 +1,7 @@
 #include "app/workbench/session.hpp"
 
+#include <fmt/core.h>
+
 #include "app/terminal/progress.hpp"
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "app/workbench/timeline.hpp"
 
 namespace kinelab::app {

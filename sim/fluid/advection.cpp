@@ -1,5 +1,7 @@
 #include "sim/fluid/advection.hpp"
 
+#include <cstring>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/advection.cpp"
 #include <hwy/foreach_target.h>

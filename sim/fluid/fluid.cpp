@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <glm/vec4.hpp>
 
 #include "sim/core/limits.hpp"
 #include "sim/core/random.hpp"

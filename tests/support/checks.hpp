@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <glm/geometric.hpp>
+#include <glm/vec3.hpp>
 #include <string>
 
 #include "sim/core/error.hpp"

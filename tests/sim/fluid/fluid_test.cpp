@@ -132,8 +132,8 @@ TEST(Projection, LeavesUnderAThousandthOfTheDivergenceOnAnyGrid) {
         Velocity v{noise(size.x, size.y, 1), noise(size.x, size.y, 2)};
         std::vector<std::uint8_t> is_solid;
         for_each_cell(v.x, [&](int x, int y) {
-          is_solid.push_back(has_obstacle &&
-                             std::hypot(x - size.x / 2, y - size.y / 2) < std::min(size.x, size.y) / 4);
+          is_solid.push_back(has_obstacle && std::hypot(x - size.x / 2.0, y - size.y / 2.0) + 1 <
+                                                 std::min(size.x, size.y) / 4.0);
           if (is_smooth) v.x(x, y) = v.y(x, y) = std::sin(3.0F * x / size.x + 2.0F * y / size.y);
         });
         const std::vector<Openings> grids = grid_hierarchy(Openings(size.x, size.y, is_solid));
