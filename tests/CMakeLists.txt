@@ -10,6 +10,10 @@ target_compile_definitions(test_support PRIVATE KINELAB_SOURCE_DIR="${PROJECT_SO
 target_compile_definitions(test_support PUBLIC KINELAB_SANITIZE=$<BOOL:${KINELAB_SANITIZE}>)
 target_link_libraries(test_support PUBLIC kinelab::sim GTest::gmock rapidcheck hwy::hwy)
 
+# Mesa leaks from libraries that it unloads, which LeakSanitizer can neither name nor always survive.
+set(sim_checks_leaks 1)
+set(app_checks_leaks 0)
+
 # Each layer's tests are one program, which links only that layer.
 foreach(layer sim app)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
@@ -20,7 +24,7 @@ foreach(layer sim app)
   target_link_libraries(test_${layer} PRIVATE test_support kinelab_${layer} GTest::gtest_main nlohmann_json::nlohmann_json)
   set_target_properties(test_${layer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 900)
+                       PROPERTIES TIMEOUT 600 ENVIRONMENT ASAN_OPTIONS=detect_leaks=${${layer}_checks_leaks})
 endforeach()
 add_dependencies(test_app kinelab)
 
