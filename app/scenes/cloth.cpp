@@ -14,7 +14,7 @@ class Cloth : public SceneOf<Cloth, SoftScene> {
 
   Framing framing(const Settings& settings) const override {
     const float size = std::max(settings.real("width"), settings.real("depth"));
-    return {.center = {0, 0.1F * size, 0}, .radius = 0.52F * size, .pitch = 0.45F};
+    return {.center = {0, 0.02F * size, 0}, .radius = 0.56F * size, .pitch = 0.45F};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {

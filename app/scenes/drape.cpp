@@ -23,6 +23,12 @@ sim::Shape shape_from_file(const Settings& settings) {
     const glm::vec3 turned(position[(up + 2) % 3], position[up] + size[up] / 2, position[(up + 1) % 3]);
     position = settings.real("width") * turned + glm::vec3(0, drop_height, 0);
   }
+  double volume = 0;  // seen from below, which is negative if the faces are wound inward or downward
+  for (const glm::uvec3& t : mesh.triangles)
+    volume += dot(mesh.positions[t.x], cross(mesh.positions[t.y], mesh.positions[t.z]));
+  if (volume < 0) {
+    for (glm::uvec3& t : mesh.triangles) std::swap(t.y, t.z);
+  }
   sim::Shape shape = sim::mesh_shape(std::move(mesh.positions), std::move(mesh.triangles));
   for (const glm::vec3& position : shape.positions)
     shape.uvs.emplace_back(position.x + 0.3F * position.y, position.z + position.y);

@@ -35,6 +35,13 @@ float desktop_scale() {
 
 Platform& owner(GLFWwindow* window) { return *static_cast<Platform*>(glfwGetWindowUserPointer(window)); }
 
+// Before version 1.87, ImGui misses a key that goes down and up again within one frame.
+void tell_imgui([[maybe_unused]] int key, [[maybe_unused]] bool is_down) {
+#if IMGUI_VERSION_NUM < 18700
+  ImGui::GetIO().KeysDown[key] = is_down;
+#endif
+}
+
 // Keys that type no character.
 std::string name_of_control_key(int key, int scancode, int modifiers) {
   if ((modifiers & GLFW_MOD_CONTROL) != 0) {
@@ -111,6 +118,7 @@ void Platform::listen() {
   glfwSetKeyCallback(window_, [](GLFWwindow* window, int code, int scancode, int action, int modifiers) {
     if (action == GLFW_RELEASE) return;
     owner(window).last_key_ = code;
+    if (code != GLFW_KEY_UNKNOWN) owner(window).tapped_keys_.push_back(code);
     owner(window).add({key, name_of_control_key(code, scancode, modifiers)});
   });
   glfwSetCharCallback(window_, [](GLFWwindow* window, unsigned character) {
@@ -157,6 +165,7 @@ void Platform::begin_frame() {
     ImGui_ImplOpenGL3_DestroyDeviceObjects();  // with the font's texture; the next frame makes them again
     apply_style(scale_ = scale);
   }
+  for (const int key : tapped_keys_) tell_imgui(key, true);
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
@@ -164,6 +173,8 @@ void Platform::begin_frame() {
 
 void Platform::end_frame(sim::Image* screenshot) {
   ImGui::Render();
+  for (const int key : tapped_keys_) tell_imgui(key, glfwGetKey(window_, key) == GLFW_PRESS);
+  tapped_keys_.clear();
   glm::ivec2 pixels;
   glfwGetFramebufferSize(window_, &pixels.x, &pixels.y);
   glBindFramebuffer(GL_FRAMEBUFFER, 0);

@@ -58,6 +58,7 @@ class Platform {
   float fixed_scale_, scale_ = 0;
   std::string title_;
   std::vector<Input> inputs_;
+  std::vector<int> tapped_keys_;  // since the last frame
   glm::vec2 mouse_{0};
   int last_key_ = 0;
 };

@@ -39,6 +39,18 @@ TEST(Window, KeysReachTheClothAndTheCamera) {
   EXPECT_EQ(read_image(screen.folder / "kinelab-cloth-1.png").height, 720);
 }
 
+TEST(Window, DigitsTypedIntoAFieldSetItAndDoNotReachTheScene) {
+  VirtualScreen screen;
+  screen.open({"cloth", "--record", "a.toml"});
+  screen.act(
+      "mousemove 230 188 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5 key 1 3 5 sleep 0.5 "
+      "key Return sleep 0.5");
+  ASSERT_EQ(screen.quit().status, 0);
+  const Recording recording = load_recording(screen.folder / "a.toml");
+  ASSERT_EQ(recording.events.size(), 1);
+  EXPECT_EQ(std::get<Assignment>(recording.events[0].event), (Assignment{"spring", "135"}));
+}
+
 TEST(Window, TheDigitRowAndZoomWorkOnFrenchAndGermanLayouts) {
   // X key codes: 10 and 14 are the places of 1 and 5; the other is where the layout has + or =.
   for (const auto& [layout, plus] : {std::pair{"fr", "21"}, {"de", "35"}}) {
