@@ -13,7 +13,7 @@ namespace {
 
 constexpr int frames = 240, settled_frames = 60;
 
-// The settings that gave Bullet 1% of stretch in the least time.
+// Settings that give Bullet 1% of stretch. Other splits between substeps and iterations are no faster.
 struct Case {
   int side, substeps, iterations;
   int bullet_frames;  // its cost is the same in each, so a few tell the time
