@@ -34,31 +34,44 @@ void relax_row(const Openings::Row open, const Rows p, const float* flow, float 
   for (std::size_t x = 0; x < width; x += lanes) store(relaxed(open, p, flow, weight, x), result + x);
 }
 
+// What both halves of a cycle keep while they pass over the rows [begin, end).
+struct BandPass {
+  const Openings& grid;
+  const Field& flow;
+  int begin, end;
+  Ring first{scratch_rows(flow.stride(), 9), flow.stride()};
+  Ring second{first.first + 4 * first.stride, first.stride};
+  float* spare_row = first.first + 8 * first.stride;
+
+  bool is_inside(int y, int margin) const {
+    return y >= std::max(begin - margin, 0) && y < std::min(end + margin, grid.height());
+  }
+  // The middle stage, from the first ring into the second.
+  void relax_boldly(int y) const {
+    if (is_inside(y, 1))
+      relax_row(grid.row(y), first.rows(y), flow.row(y), bold_weight, grid.width(), second.row(y));
+  }
+};
+
 // Smooths from a pressure of 0, and sums what flow is left over each coarse cell.
 void descend(const Openings& grid, const Field& flow, Field& smoothed, Field& coarse_flow, int begin,
              int end) {
   const std::size_t width = grid.width();
-  const std::size_t stride = flow.stride();
-  const Ring first{scratch_rows(stride, 9), stride};
-  const Ring second{first.first + 4 * stride, stride};
-  float* left_over = first.first + 8 * stride;
-  const auto is_inside = [&](int y, int margin) {
-    return y >= std::max(begin - margin, 0) && y < std::min(end + margin, grid.height());
-  };
+  const BandPass pass{grid, flow, begin, end};
+  float* left_over = pass.spare_row;
   for (int y = begin - 2; y < end + 2; ++y) {
-    if (is_inside(y, 2)) {
+    if (pass.is_inside(y, 2)) {
       const float* scale = grid.row(y).inverse_sum;
       const float* from = flow.row(y);
-      float* to = first.row(y);
+      float* to = pass.first.row(y);
       for (std::size_t x = 0; x < width; x += lanes)
         store(all(gentle_weight) * load(scale + x) * load(from + x), to + x);
     }
-    if (is_inside(y - 1, 1))
-      relax_row(grid.row(y - 1), first.rows(y - 1), flow.row(y - 1), bold_weight, width, second.row(y - 1));
+    pass.relax_boldly(y - 1);
     const int done = y - 2;
-    if (!is_inside(done, 0)) continue;
+    if (!pass.is_inside(done, 0)) continue;
     const Openings::Row open = grid.row(done);
-    const Rows p = second.rows(done);
+    const Rows p = pass.second.rows(done);
     const float* from = flow.row(done);
     float* to = smoothed.row(done);
     const Floats kept = all(static_cast<float>(done % 2));
@@ -81,29 +94,23 @@ void descend(const Openings& grid, const Field& flow, Field& smoothed, Field& co
 double ascend(const Openings& grid, const Field& flow, const Field& smoothed, const Field& coarse_pressure,
               Field& pressure, int begin, int end) {
   const std::size_t width = grid.width();
-  const std::size_t stride = flow.stride();
-  const Ring first{scratch_rows(stride, 9), stride};
-  const Ring second{first.first + 4 * stride, stride};
-  float* correction = first.first + 8 * stride;
-  const auto is_inside = [&](int y, int margin) {
-    return y >= std::max(begin - margin, 0) && y < std::min(end + margin, grid.height());
-  };
+  const BandPass pass{grid, flow, begin, end};
+  float* correction = pass.spare_row;
   double product = 0;
   for (int y = begin - 2; y < end + 2; ++y) {
-    if (is_inside(y, 2)) {
+    if (pass.is_inside(y, 2)) {
       const float* coarse = coarse_pressure.row(y / 2);
       for (std::size_t x = 0; y % 2 == 0 && x < width; x += 2 * lanes)
         hn::StoreInterleaved2(load(coarse + x / 2), load(coarse + x / 2), floats, correction + x);
       const float* from = smoothed.row(y);
-      float* to = first.row(y);
+      float* to = pass.first.row(y);
       for (std::size_t x = 0; x < width; x += lanes) store(load(from + x) + load(correction + x), to + x);
       to[width] = 0;  // the other half of an odd grid's last coarse cell
     }
-    if (is_inside(y - 1, 1))
-      relax_row(grid.row(y - 1), first.rows(y - 1), flow.row(y - 1), bold_weight, width, second.row(y - 1));
-    if (!is_inside(y - 2, 0)) continue;
+    pass.relax_boldly(y - 1);
+    if (!pass.is_inside(y - 2, 0)) continue;
     const Openings::Row open = grid.row(y - 2);
-    const Rows p = second.rows(y - 2);
+    const Rows p = pass.second.rows(y - 2);
     const float* from = flow.row(y - 2);
     float* to = pressure.row(y - 2);
     Floats sum = all(0);

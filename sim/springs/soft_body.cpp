@@ -33,6 +33,10 @@ constexpr double most_substeps = 1e7;
 constexpr float still_distance = 5e-3F;  // m
 constexpr double still_time = 0.5;       // s
 
+bool is_always_stable(const SoftBody::Constants& constants) {
+  return constants.scheme.kind == Scheme::Kind::automatic && constants.substeps == 0;
+}
+
 }  // namespace
 
 struct SoftBody::Workspace {
@@ -134,8 +138,7 @@ int SoftBody::choose_substeps(double dt) const {
 }
 
 void SoftBody::step(double dt) {
-  is_rubbing_ =
-      !touches_.empty() && constants_.scheme.kind == Scheme::Kind::automatic && constants_.substeps == 0;
+  is_rubbing_ = !touches_.empty() && is_always_stable(constants_);
   substeps_taken_ = is_asleep() ? 0 : choose_substeps(dt);
   if (is_asleep()) return;
   const bool needs_rounds = constants_.self_collision || constants_.wind != 0 || hand_;
@@ -154,11 +157,11 @@ void SoftBody::step(double dt) {
 bool SoftBody::try_round(float h, int substeps) {
   Workspace& work = *workspace_;
   const bool can_halve = constants_.self_collision && substeps > 1 && round_rate_ < most_rounds_per_second;
-  const auto state = std::tie(particles_, balls_, touches_, time_);
+  auto state = std::tie(particles_, balls_, touches_, time_);
   if (can_halve) work.saved = state;
   const float jolt = take_round(h, substeps) * std::sqrt(constants_.spring / constants_.mass);
   if (can_halve && jolt > hardest_jolt) {
-    std::tie(particles_, balls_, touches_, time_) = work.saved;
+    state = work.saved;
     round_rate_ *= 2;
     return false;
   }
@@ -284,7 +287,7 @@ void SoftBody::check_finite(double h) const {
   bool is_finite = true;
   for (const float value : particles_.position.flat()) is_finite &= std::abs(value) < farthest;
   if (!is_finite) diverge("a position is no longer finite", h);
-  if (constants_.scheme.kind == Scheme::Kind::automatic && constants_.substeps == 0) return;
+  if (is_always_stable(constants_)) return;
   for (const Spring& spring : springs()) {
     if (!(strain(spring) < 999)) diverge("a spring is a thousand times its length", h);
   }

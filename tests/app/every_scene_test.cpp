@@ -27,11 +27,6 @@ Recording played_by_hand(const std::string& scene) {
                      {35, Release{}}}};
 }
 
-void go_to(Workbench& workbench, double time) {
-  while (!workbench.approach(time)) {
-  }
-}
-
 bool is_finite(const std::vector<double>& numbers) {
   return std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); });
 }

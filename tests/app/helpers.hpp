@@ -14,6 +14,13 @@ inline void run_steps(app::Simulation& simulation, int steps) {
   for (int i = 0; i < steps; ++i) simulation.step();
 }
 
+// Takes a Timeline or a Workbench all the way to a time.
+template <class Run>
+void go_to(Run& run, double time) {
+  while (!run.approach(time)) {
+  }
+}
+
 inline double probe(const app::Simulation& simulation, std::string_view name) {
   std::vector<double> values;
   simulation.measure(values);

@@ -9,12 +9,6 @@ namespace {
 
 using namespace test;
 
-template <class Run>
-void go_to(Run& run, double time) {
-  while (!run.approach(time)) {
-  }
-}
-
 TEST(Timeline, StaysWithinItsBudgetAndStillReachesThePast) {
   Timeline timeline({.scene = "rope"}, 40'000);
   go_to(timeline, 2);
