@@ -15,7 +15,8 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kinelab)
 set_target_properties(kinelab_sim PROPERTIES EXPORT_NAME sim)
 install(TARGETS kinelab_sim EXPORT kinelab-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab)
 install(DIRECTORY sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab FILES_MATCHING PATTERN "*.hpp"
-        PATTERN "*-inl.hpp" EXCLUDE REGEX "gltf/(document|primitive)" EXCLUDE)
+        PATTERN "*-inl.hpp" EXCLUDE REGEX "gltf/(document|primitive)" EXCLUDE
+        REGEX "contact/(round_rate|screen|touch_batches)|springs/(packed_stepper|sheet|weave)" EXCLUDE)
 install(EXPORT kinelab-targets NAMESPACE kinelab:: DESTINATION ${package_folder})
 write_basic_package_version_file(kinelab-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/kinelab-config.cmake ${PROJECT_BINARY_DIR}/kinelab-config-version.cmake

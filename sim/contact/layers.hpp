@@ -1,13 +1,13 @@
 #pragma once
 
 #include "sim/contact/touch.hpp"
-#include "sim/core/vec3_array.hpp"
+#include "sim/core/packed.hpp"
+#include "sim/core/scratch.hpp"
 
 namespace kinelab::sim {
 
-// Holds the layers that touch apart, many times between two searches. The touches are sorted into strips of
-// space that share no vertex and are pushed in parallel; the strips never depend on the threads. It holds
-// only working memory.
+// Holds the layers that touch apart, many times between two searches, for a caller whose particles are not
+// packed.
 class Layers {
  public:
   // The first `particles` of the moves' vertices are the body's, and the rest never move.
@@ -17,20 +17,12 @@ class Layers {
                   const Obstacles& obstacles, float duration);
 
  private:
-  struct Group {
-    std::vector<Touch> touches;
-    std::vector<std::int32_t> fetched;  // the particles that it is the first to read
-    std::vector<std::int32_t> owned;    // and the last to write
-  };
-  static constexpr std::size_t most_strips = 8;
+  struct Workspace;
 
-  std::array<Group, most_strips> strips_;
-  std::size_t count_ = 1;
-  Group straddling_;  // goes first
-  std::vector<Move> moves_;
-  std::vector<glm::vec4> velocities_;
-  std::vector<float> places_;
-  std::vector<const Group*> first_reader_;
+  std::vector<Touch> touches_;
+  PackedParticles vertices_;
+  std::size_t particles_ = 0;
+  Scratch<Workspace> workspace_;
 };
 
 }  // namespace kinelab::sim

@@ -51,14 +51,31 @@ HWY_INLINE void stop_at_solid(const Obstacles& obstacles, const Triples& positio
                   move, velocity);
 }
 
+// The same as stop_at_surface() for the plane y = 0, in half the operations.
+HWY_INLINE void stop_at_ground(Floats height, Mask is_free, float friction, Triples& move,
+                               Triples& velocity) {
+  const Floats depth = Neg(height + move.y);
+  const Mask touches = And(is_free, move.y < Neg(height));
+  if (AllFalse(floats, touches)) return;
+  const auto rub = [&](Triples& motion, Floats push) HWY_ATTR {
+    const Floats square = MulAdd(motion.z, motion.z, MulAdd(motion.x, motion.x, all(1e-30F)));
+    const Floats lost =
+        IfThenElseZero(touches, Min(all(1), all(friction) * push * rough_inverse_sqrt(square)));
+    motion.x = NegMulAdd(lost, motion.x, motion.x);
+    motion.z = NegMulAdd(lost, motion.z, motion.z);
+  };
+  const Floats approach = IfThenElseZero(touches, Max(all(0), Neg(velocity.y)));
+  rub(move, depth);
+  rub(velocity, approach);
+  move.y = IfThenElse(touches, Neg(height), move.y);
+  velocity.y += approach;
+}
+
 // Makes the move, as far as the obstacles allow, and gives the new position.
 HWY_INLINE Triples moved_among(const Obstacles& obstacles, const Triples& position, Mask is_free,
                                Triples move, Triples& velocity) {
   if (obstacles.solid) stop_at_solid(obstacles, position, is_free, move, velocity);
-  if (obstacles.ground) {
-    stop_at_surface(position.y, all(glm::vec3(0, 1, 0)), is_free, obstacles.friction, false, move, velocity);
-    move.y = IfThenElse(is_free, Max(move.y, Neg(position.y)), move.y);  // not even by rounding
-  }
+  if (obstacles.ground) stop_at_ground(position.y, is_free, obstacles.friction, move, velocity);
   return plus(position, move);
 }
 

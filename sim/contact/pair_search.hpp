@@ -27,13 +27,16 @@ struct alignas(64) Boxes {
 // The moves of a surface's blocks of one kind, and a hierarchy of boxes over them.
 template <int corners>
 struct SweptBlocks {
+  // The search does not fill these two. They are here for programs that name them.
   struct alignas(64) Paths {
     float from[corners][3][16], to[corners][3][16];
   };
   std::vector<Paths> paths;
-  std::vector<unsigned> changed;  // for each block, the lanes that have a changed vertex
+  std::vector<unsigned> changed;
+
   // Level 0 has a lane for each primitive. Each level above has one for each Boxes of the level below.
   std::vector<std::vector<Boxes>> levels;
+  std::vector<std::vector<std::uint16_t>> changed_lanes;  // for each Boxes, those that hold a changed vertex
 };
 
 // Finds the pairs of a moving surface that need a closer look. It holds only working memory.
@@ -49,6 +52,12 @@ class PairSearch {
     std::span<const std::uint8_t> is_changed;
     float vertex_reach, edge_reach;
     std::size_t most_pairs;
+    // A pair whose boxes overlap is also found if it would come within reach in this many more such moves.
+    float foresight = 0;
+  };
+
+  struct NodePair {
+    std::uint32_t first, second;
   };
 
   // Appends the pairs, in an order that does not depend on the threads. False if there are too many.
@@ -58,7 +67,8 @@ class PairSearch {
   SweptBlocks<1> vertices_;
   SweptBlocks<2> edges_;
   SweptBlocks<3> triangles_;
-  std::vector<std::vector<Pair>> found_;  // by each chunk of blocks
+  std::vector<NodePair> nodes_;           // at level 1, whose boxes overlap
+  std::vector<std::vector<Pair>> found_;  // by each chunk of them
 };
 
 }  // namespace kinelab::sim

@@ -9,6 +9,7 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <glm/vec3.hpp>
 
 #include "sim/core/aligned.hpp"
@@ -34,22 +35,42 @@ HWY_INLINE float sum_of(Floats value) { return GetLane(SumOfLanes(floats, value)
 
 // Lane i of the mask is bit i.
 HWY_INLINE unsigned bits_of(Mask mask) {
-  std::uint8_t bytes[8] = {};
-  StoreMaskBits(floats, mask, bytes);
-  return bytes[0] | (bytes[1] << 8U);
+  static_assert(std::endian::native == std::endian::little);
+  std::uint64_t bits = 0;
+  StoreMaskBits(floats, mask, reinterpret_cast<std::uint8_t*>(&bits));
+  return static_cast<unsigned>(bits);
 }
 
-// 1/√x to the last bit or two: the processor's estimate and one Newton step.
+// Lane i of the mask is bit first + i. It may read eight bytes.
+HWY_INLINE Mask mask_of(const std::uint16_t* bits, std::size_t first) {
+  if constexpr (lanes >= 8)
+    return LoadMaskBits(floats, reinterpret_cast<const std::uint8_t*>(bits) + first / 8);
+  const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(*bits >> first)};
+  return LoadMaskBits(floats, bytes);
+}
+
+// Stores the chosen lanes side by side, and gives their number. It may overwrite a whole vector.
+HWY_INLINE std::size_t append(Integers values, Mask chosen, std::int32_t* to) {
+  StoreU(Compress(values, RebindMask(integers, chosen)), integers, to);
+  return CountTrue(floats, chosen);
+}
+
+// 1/√x to 11 bits or more.
+HWY_INLINE Floats rough_inverse_sqrt(Floats x) {
+  if constexpr (HWY_ARCH_X86 && lanes > 1 && HWY_TARGET != HWY_EMU128) return ApproximateReciprocalSqrt(x);
+  return all(1) / Sqrt(x);  // other estimates are rougher
+}
+
+// 1/√x to the last bit or two: the estimate and one Newton step.
 HWY_INLINE Floats inverse_sqrt(Floats x) {
-  if constexpr (HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128)
-    return all(1) / Sqrt(x);  // whose estimate is too rough
-  const Floats estimate = ApproximateReciprocalSqrt(x);
+  const Floats estimate = rough_inverse_sqrt(x);
   return estimate * NegMulAdd(x * estimate, all(0.5F) * estimate, all(1.5F));
 }
 
-// A point or direction in each lane.
+// A point or direction in each lane. Unless its members are mutable, GCC 12 keeps a copy of every const one
+// in memory.
 struct Triples {
-  Floats x, y, z;
+  mutable Floats x, y, z;
 };
 
 HWY_INLINE Triples all(glm::vec3 value) { return {all(value.x), all(value.y), all(value.z)}; }
@@ -68,6 +89,10 @@ HWY_INLINE Triples times(Floats s, const Triples& a) { return {s * a.x, s * a.y,
 // a + s·b
 HWY_INLINE Triples plus_times(const Triples& a, Floats s, const Triples& b) {
   return {MulAdd(s, b.x, a.x), MulAdd(s, b.y, a.y), MulAdd(s, b.z, a.z)};
+}
+// a − s·b
+HWY_INLINE Triples minus_times(const Triples& a, Floats s, const Triples& b) {
+  return {NegMulAdd(s, b.x, a.x), NegMulAdd(s, b.y, a.y), NegMulAdd(s, b.z, a.z)};
 }
 HWY_INLINE Floats dot(const Triples& a, const Triples& b) {
   return MulAdd(a.z, b.z, MulAdd(a.y, b.y, a.x * b.x));

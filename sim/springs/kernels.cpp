@@ -7,7 +7,7 @@
 #define HWY_TARGET_INCLUDE "sim/springs/kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include "sim/contact/obstacles-inl.hpp"
+#include "sim/springs/spring-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kinelab::sim::HWY_NAMESPACE {
@@ -16,21 +16,9 @@ namespace {
 using kernels::ForceRing;
 using kernels::StateView;
 
-struct Motion {
-  Triples position, velocity;
-};
-
 HWY_INLINE Motion motion_at(const StateView& state, std::size_t particle) {
   const std::size_t i = particle - state.first;
   return {load(state.position + i, state.stride), load(state.velocity + i, state.stride)};
-}
-
-// A spring's force on its own end, over the vector `d` to the other.
-HWY_INLINE Floats tension_over_length(const Triples& d, const Triples& relative_velocity, Floats spring,
-                                      Floats spring_times_rest, Floats damper) {
-  const Floats inverse_length = inverse_sqrt(nonzero_square(d));
-  const Floats damping = damper * dot(d, relative_velocity);
-  return MulAdd(MulSub(damping, inverse_length, spring_times_rest), inverse_length, spring);
 }
 
 // Walks a lattice once, computing each spring at its first particle and keeping the force in a ring until
@@ -44,15 +32,7 @@ class BandWalk {
     std::size_t used = 0;
     for (const Network::Band& band : dynamics.network.bands) {
       const std::size_t size = std::bit_ceil(band.offset + batch);
-      const float spring = dynamics.spring * band.scale;
-      bands_[count_] = {band.offset,
-                        size - 1,
-                        size + max_lanes,
-                        used,
-                        spring,
-                        spring * band.rest,
-                        dynamics.damper * band.scale,
-                        1 << count_};
+      bands_[count_] = {band.offset, size - 1, size + max_lanes, used, law_of(dynamics, band), 1 << count_};
       used += 3 * bands_[count_++].stride;
     }
     ring.resize(used);
@@ -80,7 +60,7 @@ class BandWalk {
  private:
   struct Band {
     std::size_t offset, wrap, stride, place;
-    float spring, spring_times_rest, damper;
+    Law<float> law;
     std::int32_t bit;
   };
 
@@ -90,12 +70,9 @@ class BandWalk {
     Triples sum = all(glm::vec3(0));
     for (int b = 0; b < count_; ++b) {
       const Band& band = bands_[b];
-      const Motion other = motion_at(state, particle + band.offset);
-      const Triples d = minus(other.position, own.position);
-      const Floats tension = tension_over_length(d, minus(other.velocity, own.velocity), all(band.spring),
-                                                 all(band.spring_times_rest), all(band.damper));
+      const Pull pull = pull_between(own, motion_at(state, particle + band.offset), all(band.law));
       const Mask exists = RebindMask(floats, TestBit(bits, Set(integers, band.bit)));
-      const Triples force = times(IfThenElseZero(exists, tension), d);
+      const Triples force = times(IfThenElseZero(exists, pull.strength), pull.line);
       store(force, ring_ + band.place + (turn & band.wrap), band.stride);
       sum = plus(sum, force);
     }
@@ -136,80 +113,93 @@ class BandWalk {
   float* ring_;
 };
 
-HWY_INLINE Triples gather(const float* from, std::size_t stride, Integers index) {
-  return {GatherIndex(floats, from, index), GatherIndex(floats, from + stride, index),
-          GatherIndex(floats, from + 2 * stride, index)};
-}
-
-// An irregular network computes each spring from both ends, which needs no scattered writes.
-HWY_INLINE Triples slot_force(const Dynamics& dynamics, const StateView& state, std::size_t particle,
-                              const Motion& own) {
+// An irregular network computes each spring from both ends, which needs no scattered writes. Given a vector
+// of indices, fetch() gives those particles' motions.
+template <class Fetch>
+HWY_INLINE Triples slot_force(const Dynamics& dynamics, std::size_t particle, const Motion& own,
+                              const Fetch& fetch) {
   const Network& network = dynamics.network;
   const std::size_t run = particle / max_lanes;
   const std::size_t lane = particle % max_lanes;
+  const Floats spring = all(dynamics.spring);
   Triples sum = all(glm::vec3(0));
   for (std::size_t s = network.first_slot[run]; s < network.first_slot[run + 1]; ++s) {
     const Network::Slot& slot = network.slots[s];
-    const Integers neighbour = Load(integers, &slot.neighbour[lane]);
-    const Triples d = minus(gather(state.position, state.stride, neighbour), own.position);
-    const Triples relative_velocity = minus(gather(state.velocity, state.stride, neighbour), own.velocity);
-    const Floats spring = all(dynamics.spring);
-    const Floats tension = tension_over_length(d, relative_velocity, spring, spring * load(&slot.rest[lane]),
-                                               all(dynamics.damper));
-    sum = plus_times(sum, tension * load(&slot.scale[lane]), d);
+    const Law<Floats> law{spring, all(dynamics.spring / 2) * load(&slot.rest[lane]),
+                          all(dynamics.damper / 4)};
+    const Pull pull = pull_between(own, fetch(&slot.neighbour[lane]), law);
+    sum = plus_times(sum, pull.strength * load(&slot.scale[lane]), pull.line);
   }
   return sum;
 }
 
-// Calls use(particle, motion, acceleration, is_free) for each vector of particles in [begin, end).
+HWY_INLINE Triples with_outside(const Vec3Array* outside, std::size_t particle, const Triples& force) {
+  return outside ? plus(force, load(&outside->flat()[particle], outside->stride())) : force;
+}
+
+// Calls use(particle, motion, force, is_free) for each vector of particles in [begin, end).
 template <class Use>
-HWY_INLINE void for_each_acceleration(const Dynamics& dynamics, const StateView state, std::size_t begin,
-                                      std::size_t end, ForceRing& ring, const Use& use) {
-  const Floats inverse_mass = all(1 / dynamics.mass);
-  const Floats gravity = all(dynamics.gravity);
-  const float* const free_flags = dynamics.is_free.data();
-  const float* const outside = dynamics.outside_force ? dynamics.outside_force->flat().data() : nullptr;
-  const std::size_t outside_stride = outside ? dynamics.outside_force->stride() : 0;
-  const auto finish = [&](std::size_t i, const Motion& motion, Triples force) HWY_ATTR {
-    if (outside) force = plus(force, load(outside + i, outside_stride));
-    const Floats is_free = load(free_flags + i);
-    Triples acceleration = times(inverse_mass * is_free, force);
-    acceleration.y = NegMulAdd(gravity, is_free, acceleration.y);
-    use(i, motion, acceleration, is_free);
+HWY_INLINE void for_each_force(const Dynamics& dynamics, const StateView state, std::size_t begin,
+                               std::size_t end, ForceRing& ring, const Use& use) {
+  const float* const is_free = dynamics.is_free.data();
+  const Vec3Array* const outside = dynamics.outside_force;
+  const auto finish = [&](std::size_t i, const Motion& motion, const Triples& force) HWY_ATTR {
+    use(i, motion, with_outside(outside, i, force), load(is_free + i) > all(0));
   };
   if (!dynamics.network.band_bits.empty()) {
     BandWalk(dynamics, ring).run(state, begin, end, dynamics.network.reach, finish);
     return;
   }
+  const auto fetch = [&](const std::int32_t* particles) HWY_ATTR {
+    const auto triples = [&](const float* from) HWY_ATTR {
+      const Integers index = Load(integers, particles);
+      return Triples{GatherIndex(floats, from, index), GatherIndex(floats, from + state.stride, index),
+                     GatherIndex(floats, from + 2 * state.stride, index)};
+    };
+    return Motion{triples(state.position), triples(state.velocity)};
+  };
   for (std::size_t i = begin; i < end; i += lanes) {
     const Motion motion = motion_at(state, i);
-    finish(i, motion, slot_force(dynamics, state, i, motion));
+    finish(i, motion, slot_force(dynamics, i, motion, fetch));
   }
 }
 
 HWY_FLATTEN void accelerate(const Dynamics& dynamics, const StateView& state, std::size_t begin,
                             std::size_t end, float* result, ForceRing& ring) {
-  for_each_acceleration(dynamics, state, begin, end, ring,
-                        [&](std::size_t i, const Motion&, const Triples& acceleration, Floats)
-                            HWY_ATTR { store(acceleration, result + i, state.stride); });
+  const Floats inverse_mass = all(1 / dynamics.mass);
+  const Triples gravity = all(glm::vec3(0, -dynamics.gravity, 0));
+  for_each_force(dynamics, state, begin, end, ring,
+                 [&](std::size_t i, const Motion&, const Triples& force, Mask is_free) HWY_ATTR {
+                   store(select(is_free, plus_times(gravity, inverse_mass, force), all(glm::vec3(0))),
+                         result + i, state.stride);
+                 });
 }
 
 HWY_FLATTEN void substep(const Dynamics& dynamics, const StateView& from, const StateView& destination,
                          std::size_t begin, std::size_t end, float h, ForceRing& ring) {
-  // Copies, so that the compiler knows that no store changes them.
-  const StateView to = destination;
-  const Obstacles obstacles = dynamics.obstacles;
-  const Floats minus_drag = all(-dynamics.drag);
-  const auto advance = [&](std::size_t i, const Motion& motion, const Triples& acceleration,
-                           Floats is_free) HWY_ATTR {
-    const Triples with_drag = plus_times(acceleration, minus_drag * is_free, motion.velocity);
-    Triples velocity = plus_times(motion.velocity, all(h), with_drag);
-    const Triples position =
-        moved_among(obstacles, motion.position, is_free > all(0), times(all(h), velocity), velocity);
-    store(position, to.position + (i - to.first), to.stride);
-    store(velocity, to.velocity + (i - to.first), to.stride);
+  const StateView to = destination;  // a copy, so that the compiler knows that no store changes it
+  const EulerStep step(dynamics, h);
+  const auto advance = [&](std::size_t i, const Motion& motion, const Triples& force, Mask is_free) HWY_ATTR {
+    const Motion next = step(motion, times(all(step.gain()), force), is_free);
+    store(next.position, to.position + (i - to.first), to.stride);
+    store(next.velocity, to.velocity + (i - to.first), to.stride);
   };
-  for_each_acceleration(dynamics, from, begin, end, ring, advance);
+  for_each_force(dynamics, from, begin, end, ring, advance);
+}
+
+HWY_FLATTEN void packed_substep(const Dynamics& dynamics, const PackedParticle* from, PackedParticle* to,
+                                std::size_t begin, std::size_t end, float h) {
+  const EulerStep step(dynamics, h);
+  const auto fetch = [&](const std::int32_t* particles) HWY_ATTR {
+    return gather_motion([&](std::size_t lane) -> auto& { return from[particles[lane]]; });
+  };
+  for (std::size_t i = begin; i < end; i += lanes) {
+    const Motion motion = gather_motion([&](std::size_t lane) -> auto& { return from[i + lane]; });
+    const Triples force = with_outside(dynamics.outside_force, i, slot_force(dynamics, i, motion, fetch));
+    scatter_motion(
+        step(motion, times(all(step.gain()), force), load(&dynamics.is_free[i]) > all(0)),
+        [&](std::size_t lane) -> auto& { return to[i + lane]; });
+  }
 }
 
 void collide(const Dynamics& dynamics, const Vec3Array& before, Particles& particles) {
@@ -233,6 +223,7 @@ namespace kinelab::sim {
 
 HWY_EXPORT(accelerate);
 HWY_EXPORT(substep);
+HWY_EXPORT(packed_substep);
 HWY_EXPORT(collide);
 
 void kernels::accelerate(const Dynamics& dynamics, const StateView& state, std::size_t begin, std::size_t end,
@@ -243,6 +234,11 @@ void kernels::accelerate(const Dynamics& dynamics, const StateView& state, std::
 void kernels::substep(const Dynamics& dynamics, const StateView& from, const StateView& to, std::size_t begin,
                       std::size_t end, float h, ForceRing& ring) {
   HWY_DYNAMIC_DISPATCH(substep)(dynamics, from, to, begin, end, h, ring);
+}
+
+void kernels::substep(const Dynamics& dynamics, const PackedParticles& from, PackedParticles& to,
+                      std::size_t begin, std::size_t end, float h) {
+  HWY_DYNAMIC_DISPATCH(packed_substep)(dynamics, from.data(), to.data(), begin, end, h);
 }
 
 void kernels::collide(const Dynamics& dynamics, const Vec3Array& before, Particles& particles) {

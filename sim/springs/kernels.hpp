@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/packed.hpp"
 #include "sim/springs/dynamics.hpp"
 
 // The vector kernels of the mass-spring solver. Each works on the particles [begin, end), where both are
@@ -26,6 +27,10 @@ void accelerate(const Dynamics& dynamics, const StateView& state, std::size_t be
 // has bands and nothing before `begin` is needed again, `to` may be `from`.
 void substep(const Dynamics& dynamics, const StateView& from, const StateView& to, std::size_t begin,
              std::size_t end, float h, ForceRing& ring);
+
+// The same for a network with no bands. Both arrays have room for whole vectors.
+void substep(const Dynamics& dynamics, const PackedParticles& from, PackedParticles& to, std::size_t begin,
+             std::size_t end, float h);
 
 // Cuts short, at the obstacles, the moves that another integrator has made from `before`.
 void collide(const Dynamics& dynamics, const Vec3Array& before, Particles& particles);

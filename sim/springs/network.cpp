@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "sim/springs/sheet.hpp"
+
 namespace kinelab::sim {
 
 namespace {
@@ -89,6 +91,7 @@ Network::Network(const Shape& shape, KindScales kind_scales)
   stiffest_mode = bound_by_degrees(*this);
   if (arrange_in_bands(*this)) {
     stiffest_mode = std::min(stiffest_mode, bound_by_waves(*this));
+    sheet = Sheet::of(*this);
   } else {
     arrange_in_slots(*this);
   }

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <array>
+#include <memory>
 
 #include "sim/core/aligned.hpp"
 #include "sim/springs/shape.hpp"
 
 namespace kinelab::sim {
+
+struct Sheet;
 
 // What each kind of spring's constants are multiplied by; 0 removes the kind.
 using KindScales = std::array<float, 3>;
@@ -33,6 +36,7 @@ struct Network {
   std::vector<Band> bands;
   AlignedVector<std::int32_t> band_bits;  // bit b says that the particle starts a spring of band b
   std::size_t reach = 0;                  // the largest offset, padded to whole vectors
+  std::shared_ptr<const Sheet> sheet;     // a faster arrangement of the same bands, if they are a sheet's
 
   // Any other shape has no bands. Each run of max_lanes particles has slots, which name one neighbour for
   // each; a particle with fewer neighbours than its run has slots of scale 0.

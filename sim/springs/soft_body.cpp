@@ -5,21 +5,19 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
-#include "sim/contact/layers.hpp"
+#include "sim/contact/round_rate.hpp"
 #include "sim/contact/self_contact.hpp"
+#include "sim/contact/touch_batches.hpp"
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/springs/packed_stepper.hpp"
 #include "sim/springs/wind.hpp"
 
 namespace kinelab::sim {
 
 namespace {
 
-// Contact, wind and the hand act between rounds of substeps.
-constexpr double least_rounds_per_second = 60, most_rounds_per_second = 960;
-// Contact's corrections stretch springs, which then fling their particles. A round is taken again in halves
-// if one correction holds the energy of the whole body moving at this speed.
-constexpr float hardest_jolt = 0.09F;  // m/s
 // Layers that touch are held apart more often: at least this many times a second, and for each radian of one
 // spring's vibration. Pushed any less often, stiff springs turn each push into more energy than it took out.
 constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
@@ -27,6 +25,8 @@ constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
 constexpr float least_contact_damping = 0.3F;
 
 constexpr double most_substeps = 1e7;
+
+constexpr std::size_t chunk = 2048;  // particles, in a parallel loop
 
 // A body falls asleep when no particle has gone this far in this long. Under weak gravity, or in a fine mesh,
 // the distance is less.
@@ -41,12 +41,17 @@ bool is_always_stable(const SoftBody::Constants& constants) {
 
 struct SoftBody::Workspace {
   Stepper stepper;
+  PackedStepper packed_stepper;
+  Particles unpacked;
   BallContact ball_contact;
   SelfContact self_contact;
-  Layers layers;
+  TouchBatches layers;
   Vec3Array outside_force;
-  std::tuple<Particles, std::vector<Ball>, std::vector<Touch>, double> saved;  // before a round
+  PackedParticles particles_before;  // this round
+  std::vector<Ball> balls_before;
+  std::vector<Touch> new_touches;
   std::vector<Move> round_moves;  // of the particles, and then of the fixture
+  std::vector<float> farthest;    // that contact moved a particle of each chunk
   std::vector<float> yields;      // 1 for those that contact may move
 };
 
@@ -54,13 +59,11 @@ SoftBody::SoftBody(Shape shape, const Shape& fixture)
     : shape_(std::make_shared<Shape>(std::move(shape))),
       fixture_(std::make_shared<Shape>(fixture)),
       network_(std::make_shared<Network>(*shape_, constants_.scales)) {
-  // There is room for the reach of any network of these springs. One vector more keeps x, y and z from
-  // competing for the same sets of the cache.
-  std::size_t reach = 0;
-  for (const Spring& spring : shape_->springs) reach = std::max<std::size_t>(reach, spring.b - spring.a);
-  const std::size_t stride = padded_to_lanes(size()) + padded_to_lanes(reach) + max_lanes;
-  particles_ = {Vec3Array(stride), Vec3Array(stride)};
-  for (std::size_t i = 0; i < size(); ++i) particles_.position.set(i, shape_->positions[i]);
+  round_rate_ = round_rate::least;
+  particles_.resize(padded_to_lanes(size() + fixture.positions.size()));
+  for (std::size_t i = 0; i < size(); ++i) particles_[i].position = {shape_->positions[i], 0};
+  for (std::size_t i = 0; i < fixture.positions.size(); ++i)
+    particles_[size() + i].position = {fixture.positions[i], 0};
   pin({});
 }
 
@@ -83,13 +86,14 @@ void SoftBody::pin(std::span<const std::size_t> pinned) {
   std::fill_n(is_free_.begin(), size(), 1);
   for (const std::size_t particle : pinned) {
     is_free_.at(particle) = 0;
-    particles_.velocity.set(particle, glm::vec3(0));
+    particles_[particle].velocity = glm::vec4(0);
   }
   still_for_ = 0;
 }
 
 void SoftBody::push(std::size_t particle, glm::vec3 force, int steps) {
   push_ = {particle, force, steps};
+  round_rate_ = std::max(round_rate_, round_rate::after_a_push);
   still_for_ = 0;
 }
 
@@ -101,8 +105,7 @@ void SoftBody::hold(std::size_t particle, glm::vec3 target) {
 void SoftBody::let_go() { hand_.reset(); }
 
 void SoftBody::set_motion(std::size_t particle, glm::vec3 position, glm::vec3 velocity) {
-  particles_.position.set(particle, position);
-  particles_.velocity.set(particle, velocity);
+  particles_[particle] = {{position, 0}, {velocity, 0}};
   touches_.clear();
   still_for_ = 0;
 }
@@ -122,11 +125,21 @@ Dynamics SoftBody::dynamics() const {
           nullptr,   c.obstacles};
 }
 
-int SoftBody::choose_substeps(double dt) const {
+// A copy of the particles, as the textbook integrators, the wind and the balls take them.
+Particles& SoftBody::unpacked() {
+  Particles& copy = workspace_->unpacked;
+  // One vector more than the reach keeps x, y and z from competing for the same sets of the cache.
+  const std::size_t stride = padded_to_lanes(size()) + network_->reach + max_lanes;
+  if (copy.position.stride() != stride) copy = {Vec3Array(stride), Vec3Array(stride)};
+  unpack(particles_, size(), copy.position, copy.velocity);
+  return copy;
+}
+
+int SoftBody::choose_substeps(double dt) {
   double substeps = constants_.substeps;
   if (substeps == 0) substeps = default_substeps(dynamics(), constants_.scheme, dt);
   if (!balls_.empty()) {
-    substeps = std::max(substeps, std::ceil(dt / BallContact::safe_step(balls_, dynamics(), particles_, dt)));
+    substeps = std::max(substeps, std::ceil(dt / BallContact::safe_step(balls_, dynamics(), unpacked(), dt)));
   }
   if (!(substeps <= most_substeps)) {
     throw Diverged(
@@ -141,6 +154,7 @@ void SoftBody::step(double dt) {
   is_rubbing_ = !touches_.empty() && is_always_stable(constants_);
   substeps_taken_ = is_asleep() ? 0 : choose_substeps(dt);
   if (is_asleep()) return;
+  // Contact, wind and the hand act between rounds of substeps.
   const bool needs_rounds = constants_.self_collision || constants_.wind != 0 || hand_;
   const auto h = static_cast<float>(dt / substeps_taken_);
   for (int left = substeps_taken_; left > 0;) {
@@ -156,16 +170,18 @@ void SoftBody::step(double dt) {
 // False if the round was taken back, to be tried at a higher rate.
 bool SoftBody::try_round(float h, int substeps) {
   Workspace& work = *workspace_;
-  const bool can_halve = constants_.self_collision && substeps > 1 && round_rate_ < most_rounds_per_second;
-  auto state = std::tie(particles_, balls_, touches_, time_);
-  if (can_halve) work.saved = state;
+  const bool can_retake = constants_.self_collision && substeps > 1 && round_rate_ < round_rate::most;
+  if (can_retake) work.balls_before = balls_;
   const float jolt = take_round(h, substeps) * std::sqrt(constants_.spring / constants_.mass);
-  if (can_halve && jolt > hardest_jolt) {
-    state = work.saved;
-    round_rate_ *= 2;
+  const bool is_taken_back = can_retake && round_rate::is_too_violent(round_rate_, jolt);
+  round_rate_ = round_rate::next(round_rate_, jolt);
+  if (is_taken_back) {
+    std::swap(particles_, work.particles_before);
+    balls_ = work.balls_before;
     return false;
   }
-  if (jolt < hardest_jolt / 3) round_rate_ = std::max(least_rounds_per_second, 0.8 * round_rate_);
+  if (constants_.self_collision) std::swap(touches_, work.new_touches);
+  time_ += h * static_cast<float>(substeps);
   return true;
 }
 
@@ -175,11 +191,11 @@ float SoftBody::take_round(float h, int substeps) {
   const float duration = h * static_cast<float>(substeps);
   Dynamics forces = dynamics();
   if (push_.steps > 0 || constants_.wind != 0) {
-    work.outside_force.resize(particles_.position.stride());
+    work.outside_force.resize(padded_to_lanes(size()) + network_->reach + max_lanes);
     std::ranges::fill(work.outside_force.flat(), 0.0F);
     if (push_.steps > 0) work.outside_force.set(push_.particle, push_.force);
     if (constants_.wind != 0) {
-      add_wind(constants_.wind, time_, duration, shape_->triangles, particles_, forces.mass,
+      add_wind(constants_.wind, time_, duration, shape_->triangles, unpacked(), forces.mass,
                work.outside_force);
     }
     forces.outside_force = &work.outside_force;
@@ -204,19 +220,26 @@ float SoftBody::take_round(float h, int substeps) {
   check_finite(h);
   const float correction = constants_.self_collision ? keep_from_crossing(duration, h) : 0;
   if (hand_) is_free_[hand_->particle] = held_was_free;
-  if (hand_ && held_was_free == 0) particles_.velocity.set(hand_->particle, glm::vec3(0));
-  time_ += duration;
+  if (hand_ && held_was_free == 0) particles_[hand_->particle].velocity = glm::vec4(0);
+
   return correction;
 }
 
 void SoftBody::advance(const Dynamics& forces, float h, int substeps) {
   Workspace& work = *workspace_;
-  if (balls_.empty()) return work.stepper.advance(forces, constants_.scheme, particles_, h, substeps);
-  work.ball_contact.forget();
-  for (int i = 0; i < substeps; ++i) {
-    work.stepper.advance(forces, constants_.scheme, particles_, h, 1);
-    work.ball_contact.substep(balls_, shape_->triangles, forces, particles_, h);
+  if (balls_.empty() && constants_.scheme.kind == Scheme::Kind::automatic && PackedStepper::suits(*network_))
+    return work.packed_stepper.advance(forces, particles_, h, substeps);
+  Particles& particles = unpacked();
+  if (balls_.empty()) {
+    work.stepper.advance(forces, constants_.scheme, particles, h, substeps);
+  } else {
+    work.ball_contact.forget();
+    for (int i = 0; i < substeps; ++i) {
+      work.stepper.advance(forces, constants_.scheme, particles, h, 1);
+      work.ball_contact.substep(balls_, shape_->triangles, forces, particles, h);
+    }
   }
+  pack(particles.position, particles.velocity, size(), particles_);
 }
 
 // The hand slows as the springs behind it stretch, and gives way to one that is half as long again and also
@@ -239,53 +262,63 @@ void SoftBody::lead_by_hand(float duration) {
       resistance = std::max(resistance, strain(spring) * spring.rest / longest_stretch);
   }
   const float speed = std::min(distance * std::min(catch_up_rate, 1 / duration), top_speed);
-  particles_.velocity.set(hand_->particle, speed * std::max(0.0F, 1 - resistance) * heading);
+  particles_[hand_->particle].velocity = {speed * std::max(0.0F, 1 - resistance) * heading, 0};
 }
 
 void SoftBody::start_contact() {
   const ContactTimer timer;
   Workspace& work = *workspace_;
   work.round_moves.resize(surface_->rest.size());
-  for (std::size_t i = 0; i < work.round_moves.size(); ++i) {
-    work.round_moves[i].from = work.round_moves[i].to = i < size() ? position(i) : surface_->rest[i];
-  }
-  work.layers.start(touches_, work.round_moves, size());
+  work.particles_before.resize(particles_.size());
+  parallel_chunks(particles_.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    std::copy(particles_.data() + begin, particles_.data() + end, work.particles_before.data() + begin);
+  });
   work.yields.assign(work.round_moves.size(), 0);
   std::copy_n(is_free_.begin(), size(), work.yields.begin());
   if (hand_) work.yields[hand_->particle] = 1;  // or the hand could drag it through a layer
+  if (!touches_.empty()) work.layers.start(touches_, work.yields, particles_);
 }
 
 void SoftBody::hold_layers_apart(float duration) {
   const ContactTimer timer;
-  workspace_->layers.hold_apart(particles_.position, particles_.velocity, workspace_->yields,
-                                constants_.obstacles, duration);
+  workspace_->layers.hold_apart(particles_, constants_.obstacles, duration);
 }
 
 float SoftBody::keep_from_crossing(float duration, float h) {
   const ContactTimer timer;
   Workspace& work = *workspace_;
-  for (std::size_t i = 0; i < size(); ++i) work.round_moves[i].to = position(i);
+  std::vector<Move>& moves = work.round_moves;
+  parallel_chunks(moves.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) moves[i] = {work.particles_before[i].position, position(i)};
+  });
   const bool was_orderly = work.self_contact.resolve(
-      {{work.round_moves, work.yields, constants_.obstacles, duration}, *surface_}, touches_);
+      {{work.round_moves, work.yields, constants_.obstacles, duration}, *surface_}, work.new_touches);
   if (!was_orderly && constants_.scheme.kind != Scheme::Kind::automatic) {
     diverge("the cloth shook itself into a tangle", h);
   }
-  const std::vector<Move>& moves = work.round_moves;
-  float farthest = 0;
-  for (std::size_t i = 0; i < size(); ++i) {
-    const glm::vec3 correction = moves[i].to - position(i);
-    if (correction == glm::vec3(0)) continue;
-    particles_.velocity.add(i, correction * (1 / duration));
-    particles_.position.set(i, moves[i].to);
-    farthest = std::max(farthest, glm::length(correction));
-  }
-  return farthest;
+  work.farthest.assign((size() + chunk - 1) / chunk, 0);
+  parallel_chunks(size(), chunk, [&](std::size_t begin, std::size_t end) {
+    float farthest = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      const glm::vec3 correction = moves[i].to - position(i);
+      if (correction == glm::vec3(0)) continue;
+      particles_[i] = {{moves[i].to, 0}, {velocity(i) + correction * (1 / duration), 0}};
+      farthest = std::max(farthest, glm::length(correction));
+    }
+    work.farthest[begin / chunk] = farthest;
+  });
+  return std::ranges::max(work.farthest);
 }
 
 void SoftBody::check_finite(double h) const {
   constexpr float farthest = 1e15F;  // squares of anything larger overflow
-  bool is_finite = true;
-  for (const float value : particles_.position.flat()) is_finite &= std::abs(value) < farthest;
+  std::atomic<bool> is_finite = true;
+  parallel_chunks(size(), chunk, [&](std::size_t begin, std::size_t end) {
+    const auto is_near = [&](const PackedParticle& particle) {
+      return dot(particle.position, particle.position) < farthest * farthest;
+    };
+    if (!std::all_of(particles_.data() + begin, particles_.data() + end, is_near)) is_finite = false;
+  });
   if (!is_finite) diverge("a position is no longer finite", h);
   if (is_always_stable(constants_)) return;
   for (const Spring& spring : springs()) {
@@ -316,9 +349,10 @@ void SoftBody::watch_for_rest(double dt) {
     const glm::vec3 moved = position(i) - still_at_[i];
     is_still = dot(moved, moved) < allowed * allowed;
   }
-  if (!is_still) still_at_ = particles_.position;
+  if (!is_still) copy_positions(still_at_);
   still_for_ = is_still ? still_for_ + dt : std::min(dt, still_time / 2);
-  if (is_asleep()) std::ranges::fill(particles_.velocity.flat(), 0.0F);
+  if (!is_asleep()) return;
+  for (PackedParticle& particle : particles_) particle.velocity = glm::vec4(0);
 }
 
 void SoftBody::copy_positions(std::vector<glm::vec3>& positions) const {

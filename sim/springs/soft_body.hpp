@@ -57,8 +57,8 @@ class SoftBody {
   std::size_t size() const { return shape_->positions.size(); }
   const Shape& shape() const { return *shape_; }
   std::span<const Spring> springs() const { return network_->springs; }
-  glm::vec3 position(std::size_t particle) const { return particles_.position[particle]; }
-  glm::vec3 velocity(std::size_t particle) const { return particles_.velocity[particle]; }
+  glm::vec3 position(std::size_t particle) const { return particles_[particle].position; }
+  glm::vec3 velocity(std::size_t particle) const { return particles_[particle].velocity; }
   void copy_positions(std::vector<glm::vec3>& positions) const;
   // length/rest − 1
   float strain(const Spring& spring) const;
@@ -80,7 +80,8 @@ class SoftBody {
   };
 
   Dynamics dynamics() const;
-  int choose_substeps(double dt) const;
+  Particles& unpacked();
+  int choose_substeps(double dt);
   bool try_round(float h, int substeps);
   float take_round(float h, int substeps);
   void advance(const Dynamics& forces, float h, int substeps);
@@ -97,7 +98,7 @@ class SoftBody {
   std::shared_ptr<const Shape> shape_, fixture_;
   std::shared_ptr<const Network> network_;
   std::shared_ptr<const Surface> surface_;  // made when self-collision is first switched on
-  Particles particles_;
+  PackedParticles particles_;               // then the fixture's vertices, and room for whole vectors
   AlignedVector<float> is_free_;
   std::vector<Ball> balls_;
   std::vector<Touch> touches_;  // from the last search
@@ -105,9 +106,9 @@ class SoftBody {
   Push push_;
   std::optional<Hand> hand_;
   double time_ = 0;
-  double round_rate_ = 60;  // a second
+  double round_rate_ = 0;  // a second
   int substeps_taken_ = 0;
-  Vec3Array still_at_;  // where the particles were `still_for_` seconds ago
+  std::vector<glm::vec3> still_at_;  // where the particles were `still_for_` seconds ago
   double still_for_ = 0;
   Scratch<Workspace> workspace_;
 };

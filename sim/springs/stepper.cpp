@@ -10,18 +10,15 @@ namespace kinelab::sim {
 
 namespace {
 
-kernels::StateView view_of(Particles& particles, std::size_t first = 0) {
-  return {particles.position.flat().data(), particles.velocity.flat().data(), particles.position.stride(),
-          first};
+kernels::StateView view_of(Particles& particles) {
+  return {particles.position.flat().data(), particles.velocity.flat().data(), particles.position.stride()};
 }
 
 // The particles in each slab. There is one for each thread, unless a slab would then be too small to pay
-// for its hand-over or too large for the second-level cache.
+// for its hand-over.
 std::size_t slab_size(const Network& network) {
   const std::size_t smallest = network.bands.empty() ? 256 : std::max<std::size_t>(1024, 4 * network.reach);
-  const std::size_t largest = std::max<std::size_t>(16384, 48 * network.reach);
-  const std::size_t threads = std::clamp<std::size_t>(network.particles / smallest, 1, thread_count());
-  const std::size_t slabs = (network.particles + largest * threads - 1) / (largest * threads) * threads;
+  const std::size_t slabs = std::clamp<std::size_t>(network.particles / smallest, 1, thread_count());
   return padded_to_lanes((network.particles + slabs - 1) / slabs);
 }
 
@@ -105,7 +102,7 @@ struct Stepper::System {
     parallel_chunks(padded_to_lanes(dynamics.network.particles), size,
                     [&](std::size_t begin, std::size_t end) {
                       kernels::accelerate(dynamics, {x.data(), v.data(), x.size() / 3}, begin, end, a.data(),
-                                          stepper.slabs_[begin / size].ring);
+                                          stepper.rings_[begin / size]);
                     });
   }
   void solve_implicit(std::span<const float> x, std::span<float> v, float h) const {
@@ -115,7 +112,7 @@ struct Stepper::System {
 
 void Stepper::advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps) {
   const FlushDenormals flush;
-  slabs_.resize(dynamics.network.particles / slab_size(dynamics.network) + 1);
+  rings_.resize(dynamics.network.particles / slab_size(dynamics.network) + 1);
   if (scheme.kind == Scheme::Kind::automatic) return advance_in_slabs(dynamics, particles, h, substeps);
 
   System system{dynamics, *this};
@@ -131,45 +128,23 @@ void Stepper::advance(const Dynamics& dynamics, Scheme scheme, Particles& partic
   }
 }
 
-// In one substep news travels only as far as the network's reach. So a thread that also computes a
-// shrinking margin round its slab can take several substeps in its own cache before it meets the others.
 void Stepper::advance_in_slabs(const Dynamics& dynamics, Particles& particles, float h, int substeps) {
   const Network& network = dynamics.network;
   const std::size_t count = padded_to_lanes(network.particles);
   const std::size_t size = slab_size(network);
   if (size == count && !network.bands.empty()) {
     for (int i = 0; i < substeps; ++i) {
-      kernels::substep(dynamics, view_of(particles), view_of(particles), 0, count, h, slabs_[0].ring);
+      kernels::substep(dynamics, view_of(particles), view_of(particles), 0, count, h, rings_[0]);
     }
     return;
   }
   next_.position.resize(particles.position.stride());
   next_.velocity.resize(particles.position.stride());
-  const int most =
-      network.bands.empty() ? 1 : static_cast<int>(std::clamp<std::size_t>(size / (4 * network.reach), 1, 6));
-  for (int rounds = (substeps + most - 1) / most; rounds > 0; --rounds) {
-    const int taken = substeps / rounds;
+  for (int i = 0; i < substeps; ++i) {
     parallel_chunks(count, size, [&](std::size_t begin, std::size_t end) {
-      advance_slab(dynamics, particles, begin, end, h, taken, slabs_[begin / size]);
+      kernels::substep(dynamics, view_of(particles), view_of(next_), begin, end, h, rings_[begin / size]);
     });
     std::swap(particles, next_);
-    substeps -= taken;
-  }
-}
-
-void Stepper::advance_slab(const Dynamics& dynamics, Particles& particles, std::size_t begin, std::size_t end,
-                           float h, int substeps, Slab& slab) {
-  const std::size_t reach = dynamics.network.reach;
-  const std::size_t count = padded_to_lanes(dynamics.network.particles);
-  const std::size_t widest = (substeps - 1) * reach;
-  const std::size_t room = end - begin + 2 * widest + reach + max_lanes;
-  if (substeps > 1 && slab.particles.position.stride() < room)
-    slab.particles = {Vec3Array(room), Vec3Array(room)};
-  const kernels::StateView own = view_of(slab.particles, begin - std::min(begin, widest));
-  for (int i = 0; i < substeps; ++i) {
-    const std::size_t margin = widest - i * reach;
-    kernels::substep(dynamics, i == 0 ? view_of(particles) : own, i == substeps - 1 ? view_of(next_) : own,
-                     begin - std::min(begin, margin), std::min(end + margin, count), h, slab.ring);
   }
 }
 

@@ -37,18 +37,10 @@ class Stepper {
   void advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps);
 
  private:
-  // A thread's share of the particles, with a margin on each side.
-  struct Slab {
-    Particles particles;
-    kernels::ForceRing ring;
-  };
   struct System;
 
   void advance_in_slabs(const Dynamics& dynamics, Particles& particles, float h, int substeps);
-  void advance_slab(const Dynamics& dynamics, Particles& particles, std::size_t begin, std::size_t end,
-                    float h, int substeps, Slab& slab);
-
-  std::vector<Slab> slabs_;
+  std::vector<kernels::ForceRing> rings_;  // for each slab
   Particles next_;
   Integrator<float> integrator_;
   ImplicitSolver implicit_;

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+// How many rounds of contact to take in a second.
+//
+// The corrections at the end of a round stretch springs, which then fling their particles. A round's jolt is
+// the speed at which the whole body would hold the energy of its largest correction. Shorter rounds have
+// smaller jolts.
+namespace kinelab::sim::round_rate {
+
+inline constexpr double least = 60, most = 960;
+// A force that starts all at once jerks its particle, and a long first round would only be taken again.
+inline constexpr double after_a_push = 360;
+
+// The jolt over the one that is aimed for. That rises with the rate, so that one hard impact cannot make a
+// frame cost many times the mean.
+inline double excess(double rate, double jolt) {
+  constexpr double aim = 0.03;  // m/s
+  return jolt / (aim * std::sqrt(rate / least));
+}
+
+// If such rounds were kept, stiff cloth would shake itself apart.
+inline bool is_too_violent(double rate, double jolt) { return excess(rate, jolt) > 6; }
+
+inline double next(double rate, double jolt) {
+  return std::clamp(rate * std::clamp(std::sqrt(excess(rate, jolt)), 0.8, 4.0), least, most);
+}
+
+}  // namespace kinelab::sim::round_rate

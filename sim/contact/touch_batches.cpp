@@ -1,0 +1,245 @@
+#include "sim/contact/touch_batches.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "sim/core/parallel.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/contact/touch_batches.cpp"
+#include <hwy/foreach_target.h>
+
+#include "sim/contact/obstacles-inl.hpp"
+#include "sim/core/packed-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kinelab::sim::HWY_NAMESPACE {
+namespace {
+
+using Batch = TouchBatches::Batch;
+using Group = TouchBatches::Group;
+using Pushed = TouchBatches::Pushed;
+
+HWY_INLINE Triples positions_of(const PackedParticle* particles, const std::uint32_t* vertices) {
+  return gather([&](std::size_t i) { return &particles[vertices[i]].position.x; });
+}
+
+struct Corner {
+  Motion motion;
+  Floats weight, mobility;  // the mobility is the weight, or 0 if it is fixed
+};
+
+HWY_INLINE Corner corner_of(const Batch& batch, int c, std::size_t lane, const PackedParticle* particles) {
+  const Floats weight = load(&batch.weight[c][lane]);
+  return {gather_motion([&](std::size_t i) -> auto& { return particles[batch.vertex[c][lane + i]]; }), weight,
+          IfThenElseZero(mask_of(&batch.free_lanes[c], lane), weight)};
+}
+
+// The weights sum to 0, so differences can be weighed, and no digits are lost far from the origin.
+HWY_INLINE Triples weighed(Triples Motion::*part, const Corner& a, const Corner& b, const Corner& c,
+                           const Corner& d) {
+  const auto from_first = [&](const Corner& corner)
+                              HWY_ATTR { return minus(corner.motion.*part, a.motion.*part); };
+  return plus_times(plus_times(times(b.weight, from_first(b)), c.weight, from_first(c)), d.weight,
+                    from_first(d));
+}
+
+// `outward` along the normal, and up to `most` against the sliding.
+HWY_INLINE Triples with_friction(const Triples& normal, Floats outward, const Triples& sliding, Floats most) {
+  return minus_times(times(outward, normal), Min(all(1), most * rough_inverse_sqrt(nonzero_square(sliding))),
+                     sliding);
+}
+
+HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* particles, float friction,
+                           float duration) {
+  constexpr float parting_speed = 1;  // m/s
+  const Corner a = corner_of(batch, 0, lane, particles), b = corner_of(batch, 1, lane, particles);
+  const Corner c = corner_of(batch, 2, lane, particles), d = corner_of(batch, 3, lane, particles);
+  const Triples normal = load(&batch.normal[0][lane], max_lanes);
+  const Triples line = weighed(&Motion::position, a, b, c, d);
+  const Floats gap = dot(line, normal);
+  const Floats allowed = Max(load(&batch.last_gap[lane]), all(0)) + all(parting_speed * duration);
+  const Floats depth = Max(Min(load(&batch.rest_gap[lane]), allowed) - gap, all(0));
+  const Triples moved = minus(line, load(&batch.last_line[0][lane], max_lanes));
+  const Triples push =
+      with_friction(normal, depth, minus_times(moved, dot(moved, normal), normal), all(friction) * depth);
+  store(gap, &batch.last_gap[lane]);
+  store(plus(line, push), &batch.last_line[0][lane], max_lanes);
+
+  const Mask is_pushed = depth > all(0);
+  const Triples relative = weighed(&Motion::velocity, a, b, c, d);
+  const Floats closing = Neg(dot(relative, normal));
+  const Triples kick = with_friction(normal, closing, plus_times(relative, closing, normal),
+                                     all(friction) * Max(closing, depth * all(1 / duration)));
+  const Floats mobility = MulAdd(a.mobility, a.weight, b.mobility * b.weight) +
+                          MulAdd(c.mobility, c.weight, d.mobility * d.weight);
+  const Floats inverse_mobility = IfThenElseZero(is_pushed, all(1) / Max(mobility, all(0.2F)));
+  const auto apply = [&](const Corner& corner, int index) HWY_ATTR {
+    const Floats share = corner.mobility * inverse_mobility;
+    const Motion result{plus_times(corner.motion.position, share, push),
+                        plus_times(corner.motion.velocity, share, kick)};
+    const std::uint32_t* const vertices = &batch.vertex[index][lane];
+    const unsigned free_lanes = batch.free_lanes[index];
+    if (free_lanes == 0xFFFF)
+      return scatter_motion(
+          result, [&](std::size_t i) -> auto& { return particles[vertices[i]]; });
+    PackedParticle spare;  // other threads read the fixed vertices
+    scatter_motion(
+        result, [&](std::size_t i) -> auto& {
+          return (free_lanes >> (lane + i) & 1U) != 0 ? particles[vertices[i]] : spare;
+        });
+  };
+  apply(a, 0);
+  apply(b, 1);
+  apply(c, 2);
+  apply(d, 3);
+}
+
+// The obstacle's friction is that of the load.
+HWY_INLINE void keep_out(Pushed& pushed, std::size_t lane, PackedParticle* particles,
+                         const Obstacles& obstacles) {
+  const std::uint32_t* const vertices = &pushed.vertex[lane];
+  Triples position = positions_of(particles, vertices);
+  if (obstacles.solid || !AllTrue(floats, position.y >= all(0))) {
+    const Triples before = load(&pushed.last_position[0][lane], max_lanes);
+    Triples unused = all(glm::vec3(0));
+    position = moved_among(obstacles, before, FirstN(floats, lanes), minus(position, before), unused);
+    scatter(position, [&](std::size_t i) { return &particles[vertices[i]].position.x; });
+  }
+  store(position, &pushed.last_position[0][lane], max_lanes);
+}
+
+HWY_FLATTEN void push_group(Group& group, PackedParticle* particles, const Obstacles& obstacles,
+                            float duration) {
+  for (Batch& batch : group.batches) {
+    for (std::size_t lane = 0; lane < batch.size; lane += lanes)
+      push_batch(batch, lane, particles, obstacles.friction, duration);
+  }
+  if (!obstacles.ground && !obstacles.solid) return;
+  for (Pushed& pushed : group.pushed) {
+    for (std::size_t lane = 0; lane < max_lanes; lane += lanes) keep_out(pushed, lane, particles, obstacles);
+  }
+}
+
+HWY_FLATTEN void note_start(Group& group, const PackedParticle* particles) {
+  for (std::size_t lane = 0; lane < max_lanes; lane += lanes) {
+    for (Batch& batch : group.batches) {
+      const Triples line = weighed(&Motion::position, corner_of(batch, 0, lane, particles),
+                                   corner_of(batch, 1, lane, particles), corner_of(batch, 2, lane, particles),
+                                   corner_of(batch, 3, lane, particles));
+      store(line, &batch.last_line[0][lane], max_lanes);
+      store(dot(line, load(&batch.normal[0][lane], max_lanes)), &batch.last_gap[lane]);
+    }
+    for (Pushed& pushed : group.pushed)
+      store(positions_of(particles, &pushed.vertex[lane]), &pushed.last_position[0][lane], max_lanes);
+  }
+}
+
+}  // namespace
+}  // namespace kinelab::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kinelab::sim {
+
+HWY_EXPORT(push_group);
+HWY_EXPORT(note_start);
+
+void TouchBatches::start(std::span<const Touch> touches, std::span<const float> is_free,
+                         const PackedParticles& particles) {
+  constexpr std::size_t least_to_share = 600;
+  constexpr std::size_t least_touches = 6000;  // in each of more than two ranges, or too many would straddle
+  range_count_ =
+      touches.size() < least_to_share
+          ? 1
+          : std::clamp<std::size_t>(std::bit_floor(touches.size() / least_touches), 2, most_ranges);
+  // Equal ranges are the springs' slabs too, so a particle stays in one core's cache.
+  const auto size = static_cast<std::uint32_t>((is_free.size() + range_count_ - 1) / range_count_);
+  for (Group& range : ranges_) range.touches.clear();
+  straddling_.touches.clear();
+  for (std::uint32_t i = 0; i < touches.size(); ++i) {
+    std::uint32_t low = ~0U, high = 0;
+    for (const std::uint32_t vertex : touches[i].vertex) {
+      if (is_free[vertex] == 0) continue;
+      low = std::min(low, vertex);
+      high = std::max(high, vertex);
+    }
+    const std::uint32_t range = high / size;
+    (low >= range * size ? ranges_[range] : straddling_).touches.push_back(i);
+  }
+
+  open_batches_.assign(is_free.size(), 0);
+  is_pushed_.assign(is_free.size(), 0);
+  sort_into_batches(touches, is_free, straddling_);
+  HWY_DYNAMIC_DISPATCH(note_start)(straddling_, particles.data());
+  parallel_chunks(is_free.size(), size, [&](std::size_t begin, std::size_t end) {
+    Group& range = ranges_[begin / size];
+    sort_into_batches(touches, is_free, range);
+    range.pushed.clear();
+    std::size_t count = 0;
+    for (auto vertex = static_cast<std::uint32_t>(begin); vertex < end; ++vertex) {
+      if (!is_pushed_[vertex]) continue;
+      if (count % max_lanes == 0) std::ranges::fill(range.pushed.emplace_back().vertex, vertex);
+      range.pushed.back().vertex[count++ % max_lanes] = vertex;
+    }
+    HWY_DYNAMIC_DISPATCH(note_start)(range, particles.data());
+  });
+}
+
+// Each touch joins the first of 32 open batches that has none of its free vertices.
+void TouchBatches::sort_into_batches(std::span<const Touch> touches, std::span<const float> is_free,
+                                     Group& group) {
+  constexpr std::uint32_t none = ~0U;
+  std::array<std::uint32_t, 32> open{};
+  open.fill(none);
+  const auto close = [&](int place) {
+    Batch& batch = group.batches[std::exchange(open[place], none)];
+    for (int c = 0; c < 4; ++c) {
+      for (std::size_t lane = 0; lane < batch.size; ++lane) {
+        if ((batch.free_lanes[c] >> lane & 1U) != 0) open_batches_[batch.vertex[c][lane]] &= ~(1U << place);
+      }
+      std::fill(batch.vertex[c] + batch.size, batch.vertex[c] + max_lanes, batch.vertex[0][0]);
+    }
+  };
+  group.batches.clear();
+  for (const std::uint32_t index : group.touches) {
+    const Touch& touch = touches[index];
+    std::uint32_t taken = 0;
+    for (const std::int32_t vertex : touch.vertex) taken |= open_batches_[vertex];
+    if (taken == ~0U) close(0);
+    const int place = std::countr_one(taken) % 32;
+    if (open[place] == none) {
+      open[place] = static_cast<std::uint32_t>(group.batches.size());
+      group.batches.emplace_back();
+    }
+    Batch& batch = group.batches[open[place]];
+    const std::size_t lane = batch.size++;
+    for (int c = 0; c < 4; ++c) {
+      const std::int32_t vertex = touch.vertex[c];
+      batch.vertex[c][lane] = vertex;
+      batch.weight[c][lane] = touch.weights[c];
+      if (is_free[vertex] == 0) continue;
+      batch.free_lanes[c] |= 1U << lane;
+      open_batches_[vertex] |= 1U << place;
+      is_pushed_[vertex] = 1;
+    }
+    for (int axis = 0; axis < 3; ++axis) batch.normal[axis][lane] = touch.normal[axis];
+    batch.rest_gap[lane] = touch.rest_gap;
+    if (batch.size == max_lanes) close(place);
+  }
+  for (int place = 0; place < 32; ++place) {
+    if (open[place] != none) close(place);
+  }
+}
+
+void TouchBatches::hold_apart(PackedParticles& particles, const Obstacles& obstacles, float duration) {
+  const auto push = [&](Group& group) {
+    HWY_DYNAMIC_DISPATCH(push_group)(group, particles.data(), obstacles, duration);
+  };
+  push(straddling_);
+  parallel_chunks(range_count_, 1, [&](std::size_t range, std::size_t /*end*/) { push(ranges_[range]); });
+}
+
+}  // namespace kinelab::sim
+#endif

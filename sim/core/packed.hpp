@@ -1,0 +1,20 @@
+#pragma once
+
+#include <glm/vec4.hpp>
+
+#include "sim/core/vec3_array.hpp"
+
+namespace kinelab::sim {
+
+// A particle in two four-float registers, for code that visits particles in no order. Each w is 0.
+struct alignas(32) PackedParticle {
+  glm::vec4 position{0}, velocity{0};
+};
+using PackedParticles = AlignedVector<PackedParticle>;
+
+// These copy the first `count` particles. The arrays have room for that many, padded to whole vectors.
+void pack(const Vec3Array& positions, const Vec3Array& velocities, std::size_t count,
+          PackedParticles& packed);
+void unpack(const PackedParticles& packed, std::size_t count, Vec3Array& positions, Vec3Array& velocities);
+
+}  // namespace kinelab::sim

@@ -1,0 +1,84 @@
+// One spring, or one particle's substep, in each lane. The guard is Highway's.
+#if defined(KINELAB_SPRING_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef KINELAB_SPRING_INL
+#undef KINELAB_SPRING_INL
+#else
+#define KINELAB_SPRING_INL
+#endif
+
+#include "sim/contact/obstacles-inl.hpp"
+#include "sim/core/packed-inl.hpp"
+#include "sim/springs/dynamics.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kinelab::sim::HWY_NAMESPACE {
+
+// A spring's constants, divided as pull_between() wants them. Its preload is spring × rest.
+template <class Number>
+struct Law {
+  Number spring, half_preload, quarter_damper;
+};
+
+// The forces are multiplied by `gain`.
+inline Law<float> law_of(const Dynamics& dynamics, const Network::Band& band, float gain = 1) {
+  const float spring = gain * dynamics.spring * band.scale;
+  return {spring, spring * band.rest / 2, gain * dynamics.damper * band.scale / 4};
+}
+
+HWY_INLINE Law<Floats> all(const Law<float>& law) {
+  return {all(law.spring), all(law.half_preload), all(law.quarter_damper)};
+}
+
+// The force on a spring's first end is `strength` times the line to the second.
+struct Pull {
+  Triples line;
+  Floats strength;
+};
+
+// The strength is spring − preload/length + damper·(line·relative velocity)/length². The Newton step of
+// inverse_sqrt() is an operation shorter if it gives 2/length.
+HWY_INLINE Pull pull_between(const Motion& first, const Motion& second, const Law<Floats>& law) {
+  const Triples line = minus(second.position, first.position);
+  const Floats square = nonzero_square(line);
+  const Floats estimate = rough_inverse_sqrt(square);
+  const Floats damping = law.quarter_damper * dot(line, minus(second.velocity, first.velocity));
+  const Floats two_over_length = estimate * NegMulAdd(square * estimate, estimate, all(3));
+  return {line, MulAdd(MulSub(damping, two_over_length, law.half_preload), two_over_length, law.spring)};
+}
+
+// A semi-implicit Euler step of h seconds, among the obstacles. It holds copies, so that the compiler knows
+// that no store changes them.
+class EulerStep {
+ public:
+  EulerStep(const Dynamics& dynamics, float h)
+      : h_(h),
+        gain_(h / dynamics.mass),
+        fall_(h * dynamics.gravity),
+        loss_(h * dynamics.drag),
+        obstacles_(dynamics.obstacles),
+        has_obstacles_(obstacles_.ground || obstacles_.solid) {}
+
+  // The change of velocity that one newton makes.
+  float gain() const { return gain_; }
+
+  // The kick is the force times the gain.
+  HWY_INLINE Motion operator()(const Motion& motion, const Triples& kick, Mask is_free) const {
+    Triples change = minus_times(kick, all(loss_), motion.velocity);
+    change.y -= all(fall_);
+    Triples velocity = select(is_free, plus(motion.velocity, change), motion.velocity);
+    if (!has_obstacles_) return {plus_times(motion.position, all(h_), velocity), velocity};
+    const Triples position =
+        moved_among(obstacles_, motion.position, is_free, times(all(h_), velocity), velocity);
+    return {position, velocity};
+  }
+
+ private:
+  float h_, gain_, fall_, loss_;
+  Obstacles obstacles_;
+  bool has_obstacles_;
+};
+
+}  // namespace kinelab::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
