@@ -6,6 +6,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <map>
+#include <utility>
 
 namespace kinelab::sim {
 
@@ -23,6 +24,8 @@ void SphereGrid::reset(std::span<const double> radii) {
     level.members.push_back(static_cast<int>(entries_.size()));
     entries_.push_back({place->second});
   }
+  next_in_bucket_.assign(radii.size(), -1);
+  centers_.assign(radii.size(), glm::dvec3(0));
   first_in_bucket_.assign(std::bit_ceil(4 * radii.size() + 1), -1);
 }
 
@@ -45,17 +48,17 @@ int SphereGrid::bucket_of(int level, glm::i64vec3 cell) const {
 
 void SphereGrid::move(int sphere, glm::dvec3 center) {
   Entry& entry = entries_[sphere];
-  entry.center = center;
+  centers_[sphere] = center;
   const int bucket = bucket_of(entry.level, cell_of(levels_[entry.level], center));
   if (bucket == entry.bucket) return;
-  if (entry.bucket >= 0) {
-    int* link = &first_in_bucket_[entry.bucket];
-    while (*link != sphere) link = &entries_[*link].next;
-    *link = entry.next;
-  }
+  const auto link_in = [&](int list) -> int& {
+    int* link = &first_in_bucket_[list];
+    while (*link > sphere) link = &next_in_bucket_[*link];
+    return *link;
+  };
+  if (entry.bucket >= 0) link_in(entry.bucket) = next_in_bucket_[sphere];
   entry.bucket = bucket;
-  entry.next = first_in_bucket_[bucket];
-  first_in_bucket_[bucket] = sphere;
+  next_in_bucket_[sphere] = std::exchange(link_in(bucket), sphere);
 }
 
 const std::vector<int>& SphereGrid::near(glm::dvec3 center, double radius, int after) {
@@ -65,7 +68,7 @@ const std::vector<int>& SphereGrid::near(glm::dvec3 center, double radius, int a
     if (level.members.back() <= after) continue;
     const double reach = (radius + level.largest_radius) * (1 + 1e-9);
     const auto consider = [&](int sphere) {
-      const glm::dvec3 offset = entries_[sphere].center - center;
+      const glm::dvec3 offset = centers_[sphere] - center;
       if (sphere > after && glm::dot(offset, offset) <= reach * reach) found_.push_back(sphere);
     };
     const glm::i64vec3 low = cell_of(level, center - reach);
@@ -78,8 +81,8 @@ const std::vector<int>& SphereGrid::near(glm::dvec3 center, double radius, int a
     for (glm::i64vec3 cell = low; cell.z <= high.z; ++cell.z) {
       for (cell.y = low.y; cell.y <= high.y; ++cell.y) {
         for (cell.x = low.x; cell.x <= high.x; ++cell.x) {
-          for (int sphere = first_in_bucket_[bucket_of(index, cell)]; sphere >= 0;
-               sphere = entries_[sphere].next)
+          for (int sphere = first_in_bucket_[bucket_of(index, cell)]; sphere > std::max(after, -1);
+               sphere = next_in_bucket_[sphere])
             consider(sphere);
         }
       }

@@ -24,9 +24,7 @@ class SphereGrid {
   };
   struct Entry {
     int level;
-    int next = -1;  // in its bucket
     int bucket = -1;
-    glm::dvec3 center{0};
   };
 
   static glm::i64vec3 cell_of(const Level& level, glm::dvec3 point);
@@ -34,7 +32,10 @@ class SphereGrid {
 
   std::vector<Level> levels_;
   std::vector<Entry> entries_;
-  std::vector<int> first_in_bucket_;
+  // A search reads only these three. Each bucket lists its spheres from the last down, so it can stop at
+  // `after`.
+  std::vector<int> first_in_bucket_, next_in_bucket_;
+  std::vector<glm::dvec3> centers_;
   std::vector<int> found_;
 };
 

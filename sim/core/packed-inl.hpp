@@ -1,4 +1,4 @@
-// Moves points between four-float records, anywhere in memory, and the lanes of vectors. Loading each record
+// Moves points between small records, anywhere in memory, and the lanes of vectors. Loading each record
 // whole and transposing is several times as fast as the processors' gather instructions. The guard is
 // Highway's.
 #if defined(KINELAB_PACKED_INL) == defined(HWY_TARGET_TOGGLE)
@@ -25,6 +25,12 @@ HWY_INLINE Triples gather(const At& at) {
 template <class At>
 HWY_INLINE void scatter(const Triples& value, const At& at) {
   store(value, at(0), 1);
+}
+
+template <class At>
+HWY_INLINE void gather_adjacent(const At& at, Floats& first, Floats& second) {
+  first = load(at(0));
+  second = load(at(0) + 1);
 }
 
 #else
@@ -78,6 +84,14 @@ HWY_INLINE void scatter(const Triples& value, const At& at, std::size_t first = 
   store_records<size>(b, floats, first + 1, at);
   store_records<size>(c, floats, first + 2, at);
   store_records<size>(d, floats, first + 3, at);
+}
+
+// For records of two floats.
+template <class At>
+HWY_INLINE void gather_adjacent(const At& at, Floats& first, Floats& second) {
+  const Floats evens = load_records<2>(floats, 0, at), odds = load_records<2>(floats, 1, at);
+  first = OddEven(DupEven(odds), evens);
+  second = OddEven(odds, DupOdd(evens));
 }
 
 #endif

@@ -1,12 +1,10 @@
 #include "sim/fluid/advection.hpp"
 
-#include <cstring>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/advection.cpp"
 #include <hwy/foreach_target.h>
 
-#include "sim/core/simd-inl.hpp"
+#include "sim/core/packed-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kinelab::sim::HWY_NAMESPACE {
@@ -19,14 +17,6 @@ struct Patch {
     return mix(mix(top_left, top_right, across), mix(bottom_left, bottom_right, across), down);
   }
 };
-
-// A number and the next, for each index. Neighbours are fetched together, which halves the loads of a gather.
-HWY_INLINE void gather_pairs(const float* base, const std::int32_t* indices, Floats& left, Floats& right) {
-  HWY_ALIGN float pairs[2 * lanes];
-  HWY_UNROLL(16)
-  for (std::size_t i = 0; i < lanes; ++i) std::memcpy(pairs + 2 * i, base + indices[i], 2 * sizeof(float));
-  hn::LoadInterleaved2(floats, pairs, left, right);
-}
 
 template <Place place>
 struct Sampler {
@@ -65,8 +55,9 @@ struct Sampler {
                   ConvertTo(integers, columns + Floor(dx)),
               integers, indices);
     Patch patch;
-    gather_pairs(source, indices, patch.top_left, patch.top_right);
-    gather_pairs(source + stride, indices, patch.bottom_left, patch.bottom_right);
+    gather_adjacent([&](std::size_t i) { return source + indices[i]; }, patch.top_left, patch.top_right);
+    gather_adjacent([&](std::size_t i) { return source + stride + indices[i]; }, patch.bottom_left,
+                    patch.bottom_right);
     patch.across = dx - Floor(dx);
     patch.down = dy - Floor(dy);
     return patch;

@@ -73,13 +73,13 @@ struct Fluid::Workspace {
 void Fluid::check_size(double width, double height) {
   const std::string name = fmt::format("a grid of {} x {}", width, height);
   limits::require_within(width * height, limits::grid_cells, fmt::format("cells in {}", name));
-  constexpr double bytes_each = 72;
+  constexpr double bytes_each = 76;
   limits::require_memory(bytes_each * (width + 32) * (height + 3), name);
 }
 
 Fluid::Fluid(int width, int height, double noise, std::uint64_t seed) {
   check_size(width, height);
-  temperature_ = velocity_.x = velocity_.y = pressure_ = Field(width, height);
+  temperature_ = velocity_.x = velocity_.y = pressure_ = earlier_pressure_ = Field(width, height);
   Random random(seed);
   for (int y = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x) temperature_(x, y) = bounded(noise * random.uniform(-1, 1));
@@ -107,6 +107,7 @@ void Fluid::step(const Constants& constants) {
     scale_velocity(1, openings(), velocity_);
   }
 
+  extrapolate(pressure_, earlier_pressure_);
   last_projection_ = work.projection.project(*grids_, velocity_, pressure_);
   if (constants.confine)
     restore_energy(last_projection_.before.kinetic_energy, last_projection_.after.kinetic_energy);

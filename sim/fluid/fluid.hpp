@@ -66,7 +66,7 @@ class Fluid {
 
   Field temperature_;
   Velocity velocity_;
-  Field pressure_;  // of the last step, and the first guess for the next
+  Field pressure_, earlier_pressure_;  // of the last two steps, from which the next is guessed
   std::vector<std::uint8_t> is_solid_;
   std::shared_ptr<const std::vector<Openings>> grids_;  // null when the obstacles have changed
   Projection::Result last_projection_;

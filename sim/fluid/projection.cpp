@@ -95,6 +95,17 @@ void subtract_gradient(const Openings& grid, const Field& pressure, Velocity& ve
   }
 }
 
+void extrapolate_band(const Field& pressure, Field& earlier, int begin, int end) {
+  constexpr float kept_trend = 0.8F;  // small eddies move on within a step
+  const std::size_t width = pressure.width();
+  for (int y = begin; y < end; ++y) {
+    const float* now = pressure.row(y);
+    float* other = earlier.row(y);
+    for (std::size_t x = 0; x < width; x += lanes)
+      store(mix(load(now + x), load(other + x), all(-kept_trend)), other + x);
+  }
+}
+
 }  // namespace kinelab::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -105,6 +116,7 @@ HWY_EXPORT(measure_band);
 HWY_EXPORT(turn_direction);
 HWY_EXPORT(move_along);
 HWY_EXPORT(subtract_gradient);
+HWY_EXPORT(extrapolate_band);
 
 namespace {
 
@@ -118,6 +130,13 @@ FlowMeasures measure(const Velocity& velocity, const Openings* grid, const Field
 }  // namespace
 
 FlowMeasures measure_flow(const Velocity& velocity) { return measure(velocity, nullptr, nullptr, nullptr); }
+
+void extrapolate(Field& pressure, Field& earlier) {
+  for_each_band(pressure, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(extrapolate_band)(pressure, earlier, begin, end);
+  });
+  std::swap(pressure, earlier);
+}
 
 // Goes on until the squared residual is `wanted`. It gives up where rounding has taken over.
 int Projection::solve(std::span<const Openings> grids, Field& pressure, double wanted) {

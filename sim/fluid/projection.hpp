@@ -12,6 +12,10 @@ struct FlowMeasures {
 
 FlowMeasures measure_flow(const Velocity& velocity);
 
+// Carries a pressure on as it last changed, which makes a guess that saves about one iteration in four.
+// `earlier` is the pressure of the step before, and becomes that of this one.
+void extrapolate(Field& pressure, Field& earlier);
+
 // Takes the divergence out of a velocity by subtracting a pressure's gradient, found by conjugate gradients
 // with a multigrid preconditioner. It holds only working memory.
 class Projection {
