@@ -16,7 +16,7 @@ set_target_properties(kinelab_sim PROPERTIES EXPORT_NAME sim)
 install(TARGETS kinelab_sim EXPORT kinelab-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab)
 install(DIRECTORY sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab FILES_MATCHING PATTERN "*.hpp"
         PATTERN "*-inl.hpp" EXCLUDE REGEX "gltf/(document|primitive)" EXCLUDE
-        REGEX "contact/(round_rate|screen|touch_batches)|springs/(packed_stepper|sheet|weave)" EXCLUDE)
+        REGEX "core/batcher|contact/(round|screen|touch_batches)|springs/(packed_stepper|sheet|weave|xpbd_batch)" EXCLUDE)
 install(EXPORT kinelab-targets NAMESPACE kinelab:: DESTINATION ${package_folder})
 write_basic_package_version_file(kinelab-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/kinelab-config.cmake ${PROJECT_BINARY_DIR}/kinelab-config-version.cmake

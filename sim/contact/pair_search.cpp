@@ -49,7 +49,8 @@ class Search {
     for (std::size_t i = 0; i < block_pairs; ++i) probe(blocks[i], near[i], hit_lanes_ + i * width);
     std::size_t hits = 0;
     for (std::size_t i = 0; i < block_pairs * width; i += lanes)
-      hits += append(Iota(integers, i), RebindMask(floats, LoadU(integers, hit_lanes_ + i) != Zero(integers)),
+      hits += append(Iota(integers, i),
+                     bits_of(RebindMask(floats, LoadU(integers, hit_lanes_ + i) != Zero(integers))),
                      hits_ + hits);
     std::size_t candidates = candidates_;
     for (const std::uint32_t hit : std::span(hits_, hits)) {
@@ -136,7 +137,6 @@ class Search {
 
   // Gives the new number of candidates.
   HWY_INLINE std::size_t add_candidates(NodePair blocks, std::size_t own, unsigned hit, std::size_t end) {
-    const std::uint16_t bits[4] = {static_cast<std::uint16_t>(hit)};
     const auto& own_vertex = trees_.first_blocks[blocks.first].vertex;
     const auto& other_vertex = trees_.second_blocks[blocks.second].vertex;
     const Integers start = Set(integers, own_vertex[0][own]),
@@ -144,7 +144,7 @@ class Search {
     for (std::size_t lane = 0; lane < width; lane += lanes) {
       const Integers a = Load(integers, &other_vertex[0][lane]), b = Load(integers, &other_vertex[1][lane]),
                      c = Load(integers, &other_vertex[second - 1][lane]);
-      const Mask chosen = mask_of(bits, lane);
+      const unsigned chosen = hit >> lane;
       StoreU(start, integers, vertex_[0] + end);
       if constexpr (first == 2) StoreU(finish, integers, vertex_[1] + end);
       if constexpr (second == 3) append(c, chosen, vertex_[3] + end);

@@ -17,12 +17,12 @@ inline constexpr double after_a_push = 360;
 // The jolt over the one that is aimed for. That rises with the rate, so that one hard impact cannot make a
 // frame cost many times the mean.
 inline double excess(double rate, double jolt) {
-  constexpr double aim = 0.03;  // m/s
-  return jolt / (aim * std::sqrt(rate / least));
+  constexpr double aim = 0.024;  // m/s
+  return jolt / (aim * std::pow(rate / least, 0.75));
 }
 
 // If such rounds were kept, stiff cloth would shake itself apart.
-inline bool is_too_violent(double rate, double jolt) { return excess(rate, jolt) > 6; }
+inline bool is_too_violent(double rate, double jolt) { return excess(rate, jolt) > 9; }
 
 inline double next(double rate, double jolt) {
   return std::clamp(rate * std::clamp(std::sqrt(excess(rate, jolt)), 0.8, 4.0), least, most);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 
+#include "sim/core/batcher.hpp"
 #include "sim/core/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -150,12 +150,13 @@ void TouchBatches::start(std::span<const Touch> touches, std::span<const float> 
                          const PackedParticles& particles) {
   constexpr std::size_t least_to_share = 600;
   constexpr std::size_t least_touches = 6000;  // in each of more than two ranges, or too many would straddle
-  range_count_ =
+  const std::size_t wanted =
       touches.size() < least_to_share
           ? 1
           : std::clamp<std::size_t>(std::bit_floor(touches.size() / least_touches), 2, most_ranges);
   // Equal ranges are the springs' slabs too, so a particle stays in one core's cache.
-  const auto size = static_cast<std::uint32_t>((is_free.size() + range_count_ - 1) / range_count_);
+  const auto size = static_cast<std::uint32_t>((is_free.size() + wanted - 1) / wanted);
+  range_count_ = (is_free.size() + size - 1) / size;
   for (Group& range : ranges_) range.touches.clear();
   straddling_.touches.clear();
   for (std::uint32_t i = 0; i < touches.size(); ++i) {
@@ -169,7 +170,7 @@ void TouchBatches::start(std::span<const Touch> touches, std::span<const float> 
     (low >= range * size ? ranges_[range] : straddling_).touches.push_back(i);
   }
 
-  open_batches_.assign(is_free.size(), 0);
+  marks_.resize(is_free.size());
   is_pushed_.assign(is_free.size(), 0);
   sort_into_batches(touches, is_free, straddling_);
   HWY_DYNAMIC_DISPATCH(note_start)(straddling_, particles.data());
@@ -187,50 +188,34 @@ void TouchBatches::start(std::span<const Touch> touches, std::span<const float> 
   });
 }
 
-// Each touch joins the first of 32 open batches that has none of its free vertices.
 void TouchBatches::sort_into_batches(std::span<const Touch> touches, std::span<const float> is_free,
                                      Group& group) {
-  constexpr std::uint32_t none = ~0U;
-  std::array<std::uint32_t, 32> open{};
-  open.fill(none);
-  const auto close = [&](int place) {
-    Batch& batch = group.batches[std::exchange(open[place], none)];
-    for (int c = 0; c < 4; ++c) {
-      for (std::size_t lane = 0; lane < batch.size; ++lane) {
-        if ((batch.free_lanes[c] >> lane & 1U) != 0) open_batches_[batch.vertex[c][lane]] &= ~(1U << place);
+  const auto free_vertices = [&](std::uint32_t touch, const auto& visit) {
+    for (const std::int32_t vertex : touches[touch].vertex) {
+      if (is_free[vertex] != 0) visit(vertex);
+    }
+  };
+  const auto add_batch = [&](std::span<const std::uint32_t> members) {
+    Batch& batch = group.batches.emplace_back();
+    batch.size = static_cast<std::uint16_t>(members.size());
+    for (auto& vertices : batch.vertex) std::ranges::fill(vertices, touches[members[0]].vertex[0]);
+    for (std::size_t lane = 0; lane < members.size(); ++lane) {
+      const Touch& touch = touches[members[lane]];
+      for (int c = 0; c < 4; ++c) {
+        batch.vertex[c][lane] = touch.vertex[c];
+        batch.weight[c][lane] = touch.weights[c];
+        if (is_free[touch.vertex[c]] == 0) continue;
+        batch.free_lanes[c] |= 1U << lane;
+        is_pushed_[touch.vertex[c]] = 1;
       }
-      std::fill(batch.vertex[c] + batch.size, batch.vertex[c] + max_lanes, batch.vertex[0][0]);
+      for (int axis = 0; axis < 3; ++axis) batch.normal[axis][lane] = touch.normal[axis];
+      batch.rest_gap[lane] = touch.rest_gap;
     }
   };
   group.batches.clear();
-  for (const std::uint32_t index : group.touches) {
-    const Touch& touch = touches[index];
-    std::uint32_t taken = 0;
-    for (const std::int32_t vertex : touch.vertex) taken |= open_batches_[vertex];
-    if (taken == ~0U) close(0);
-    const int place = std::countr_one(taken) % 32;
-    if (open[place] == none) {
-      open[place] = static_cast<std::uint32_t>(group.batches.size());
-      group.batches.emplace_back();
-    }
-    Batch& batch = group.batches[open[place]];
-    const std::size_t lane = batch.size++;
-    for (int c = 0; c < 4; ++c) {
-      const std::int32_t vertex = touch.vertex[c];
-      batch.vertex[c][lane] = vertex;
-      batch.weight[c][lane] = touch.weights[c];
-      if (is_free[vertex] == 0) continue;
-      batch.free_lanes[c] |= 1U << lane;
-      open_batches_[vertex] |= 1U << place;
-      is_pushed_[vertex] = 1;
-    }
-    for (int axis = 0; axis < 3; ++axis) batch.normal[axis][lane] = touch.normal[axis];
-    batch.rest_gap[lane] = touch.rest_gap;
-    if (batch.size == max_lanes) close(place);
-  }
-  for (int place = 0; place < 32; ++place) {
-    if (open[place] != none) close(place);
-  }
+  Batcher batcher(marks_, free_vertices, add_batch);
+  for (const std::uint32_t touch : group.touches) batcher.add(touch);
+  batcher.finish();
 }
 
 void TouchBatches::hold_apart(PackedParticles& particles, const Obstacles& obstacles, float duration) {

@@ -46,8 +46,8 @@ class TouchBatches {
 
   std::array<Group, most_ranges> ranges_;
   std::size_t range_count_ = 1;
-  Group straddling_;                         // goes first
-  std::vector<std::uint32_t> open_batches_;  // for each vertex, a bit for each unfinished batch that has it
+  Group straddling_;                  // goes first
+  std::vector<std::uint32_t> marks_;  // for the Batcher
   std::vector<std::uint8_t> is_pushed_;
 };
 

@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <glm/vec3.hpp>
 
@@ -49,10 +51,25 @@ HWY_INLINE Mask mask_of(const std::uint16_t* bits, std::size_t first) {
   return LoadMaskBits(floats, bytes);
 }
 
-// Stores the chosen lanes side by side, and gives their number. It may overwrite a whole vector.
-HWY_INLINE std::size_t append(Integers values, Mask chosen, std::int32_t* to) {
-  StoreU(Compress(values, RebindMask(integers, chosen)), integers, to);
-  return CountTrue(floats, chosen);
+// Stores the lanes whose bits are set side by side, and gives their number. It may overwrite a whole vector.
+HWY_INLINE std::size_t append(Integers values, unsigned bits, std::int32_t* to) {
+  bits &= (1U << lanes) - 1;
+  if constexpr (lanes == max_lanes) {
+    const std::uint16_t chosen[4] = {static_cast<std::uint16_t>(bits)};
+    StoreU(Compress(values, RebindMask(integers, mask_of(chosen, 0))), integers, to);
+  } else {
+    // Highway 1.0 has such a table too, but copies it to the stack for each use.
+    static constexpr auto orders = [] {
+      std::array<std::array<std::int32_t, lanes>, 1U << std::min<std::size_t>(lanes, 8)> table{};
+      for (unsigned row = 0; row < table.size(); ++row) {
+        for (unsigned left = row, place = 0; left != 0; left &= left - 1)
+          table[row][place++] = std::countr_zero(left);
+      }
+      return table;
+    }();
+    StoreU(TableLookupLanes(values, SetTableIndices(integers, orders[bits].data())), integers, to);
+  }
+  return std::popcount(bits);
 }
 
 // 1/√x to 11 bits or more.

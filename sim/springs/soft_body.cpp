@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "sim/contact/round.hpp"
 #include "sim/contact/round_rate.hpp"
-#include "sim/contact/self_contact.hpp"
-#include "sim/contact/touch_batches.hpp"
-#include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/springs/packed_stepper.hpp"
@@ -26,12 +25,15 @@ constexpr float least_contact_damping = 0.3F;
 
 constexpr double most_substeps = 1e7;
 
-constexpr std::size_t chunk = 2048;  // particles, in a parallel loop
-
 // A body falls asleep when no particle has gone this far in this long. Under weak gravity, or in a fine mesh,
 // the distance is less.
 constexpr float still_distance = 5e-3F;  // m
 constexpr double still_time = 0.5;       // s
+
+// One vector more than the reach keeps x, y and z from competing for the same sets of the cache.
+std::size_t stride_for(const Network& network) {
+  return padded_to_lanes(network.particles) + network.reach + max_lanes;
+}
 
 bool is_always_stable(const SoftBody::Constants& constants) {
   return constants.scheme.kind == Scheme::Kind::automatic && constants.substeps == 0;
@@ -44,22 +46,16 @@ struct SoftBody::Workspace {
   PackedStepper packed_stepper;
   Particles unpacked;
   BallContact ball_contact;
-  SelfContact self_contact;
-  TouchBatches layers;
+  ContactRound round;
+  std::vector<Ball> balls_before;  // the round
   Vec3Array outside_force;
-  PackedParticles particles_before;  // this round
-  std::vector<Ball> balls_before;
-  std::vector<Touch> new_touches;
-  std::vector<Move> round_moves;  // of the particles, and then of the fixture
-  std::vector<float> farthest;    // that contact moved a particle of each chunk
-  std::vector<float> yields;      // 1 for those that contact may move
 };
 
 SoftBody::SoftBody(Shape shape, const Shape& fixture)
     : shape_(std::make_shared<Shape>(std::move(shape))),
       fixture_(std::make_shared<Shape>(fixture)),
-      network_(std::make_shared<Network>(*shape_, constants_.scales)) {
-  round_rate_ = round_rate::least;
+      network_(std::make_shared<Network>(*shape_, constants_.scales)),
+      round_rate_(round_rate::least) {
   particles_.resize(padded_to_lanes(size() + fixture.positions.size()));
   for (std::size_t i = 0; i < size(); ++i) particles_[i].position = {shape_->positions[i], 0};
   for (std::size_t i = 0; i < fixture.positions.size(); ++i)
@@ -128,8 +124,7 @@ Dynamics SoftBody::dynamics() const {
 // A copy of the particles, as the textbook integrators, the wind and the balls take them.
 Particles& SoftBody::unpacked() {
   Particles& copy = workspace_->unpacked;
-  // One vector more than the reach keeps x, y and z from competing for the same sets of the cache.
-  const std::size_t stride = padded_to_lanes(size()) + network_->reach + max_lanes;
+  const std::size_t stride = stride_for(*network_);
   if (copy.position.stride() != stride) copy = {Vec3Array(stride), Vec3Array(stride)};
   unpack(particles_, size(), copy.position, copy.velocity);
   return copy;
@@ -176,11 +171,11 @@ bool SoftBody::try_round(float h, int substeps) {
   const bool is_taken_back = can_retake && round_rate::is_too_violent(round_rate_, jolt);
   round_rate_ = round_rate::next(round_rate_, jolt);
   if (is_taken_back) {
-    std::swap(particles_, work.particles_before);
+    work.round.take_back(particles_);
     balls_ = work.balls_before;
     return false;
   }
-  if (constants_.self_collision) std::swap(touches_, work.new_touches);
+  if (constants_.self_collision) work.round.keep(touches_);
   time_ += h * static_cast<float>(substeps);
   return true;
 }
@@ -191,7 +186,7 @@ float SoftBody::take_round(float h, int substeps) {
   const float duration = h * static_cast<float>(substeps);
   Dynamics forces = dynamics();
   if (push_.steps > 0 || constants_.wind != 0) {
-    work.outside_force.resize(padded_to_lanes(size()) + network_->reach + max_lanes);
+    work.outside_force.resize(stride_for(*network_));
     std::ranges::fill(work.outside_force.flat(), 0.0F);
     if (push_.steps > 0) work.outside_force.set(push_.particle, push_.force);
     if (constants_.wind != 0) {
@@ -200,7 +195,10 @@ float SoftBody::take_round(float h, int substeps) {
     }
     forces.outside_force = &work.outside_force;
   }
-  if (constants_.self_collision) start_contact();
+  if (constants_.self_collision) {
+    work.round.start(*surface_, particles_, is_free_, hand_ ? std::optional(hand_->particle) : std::nullopt,
+                     touches_);
+  }
   // The held particle keeps the velocity that the hand gives it, as a pinned one keeps none.
   const float held_was_free = hand_ ? std::exchange(is_free_[hand_->particle], 0.0F) : 0;
   if (hand_) lead_by_hand(duration);
@@ -213,16 +211,20 @@ float SoftBody::take_round(float h, int substeps) {
   for (int part = parts; part > 0; --part) {
     const int taken = left / part;
     advance(forces, h, taken);
-    if (!touches_.empty()) hold_layers_apart(h * static_cast<float>(taken));
+    if (!touches_.empty())
+      work.round.hold_layers_apart(particles_, constants_.obstacles, h * static_cast<float>(taken));
     left -= taken;
   }
 
   check_finite(h);
-  const float correction = constants_.self_collision ? keep_from_crossing(duration, h) : 0;
+  ContactRound::Result contact;
+  if (constants_.self_collision)
+    contact = work.round.finish(*surface_, particles_, constants_.obstacles, duration);
+  if (!contact.was_orderly && constants_.scheme.kind != Scheme::Kind::automatic)
+    diverge("the cloth shook itself into a tangle", h);
   if (hand_) is_free_[hand_->particle] = held_was_free;
   if (hand_ && held_was_free == 0) particles_[hand_->particle].velocity = glm::vec4(0);
-
-  return correction;
+  return contact.farthest_correction;
 }
 
 void SoftBody::advance(const Dynamics& forces, float h, int substeps) {
@@ -265,55 +267,10 @@ void SoftBody::lead_by_hand(float duration) {
   particles_[hand_->particle].velocity = {speed * std::max(0.0F, 1 - resistance) * heading, 0};
 }
 
-void SoftBody::start_contact() {
-  const ContactTimer timer;
-  Workspace& work = *workspace_;
-  work.round_moves.resize(surface_->rest.size());
-  work.particles_before.resize(particles_.size());
-  parallel_chunks(particles_.size(), chunk, [&](std::size_t begin, std::size_t end) {
-    std::copy(particles_.data() + begin, particles_.data() + end, work.particles_before.data() + begin);
-  });
-  work.yields.assign(work.round_moves.size(), 0);
-  std::copy_n(is_free_.begin(), size(), work.yields.begin());
-  if (hand_) work.yields[hand_->particle] = 1;  // or the hand could drag it through a layer
-  if (!touches_.empty()) work.layers.start(touches_, work.yields, particles_);
-}
-
-void SoftBody::hold_layers_apart(float duration) {
-  const ContactTimer timer;
-  workspace_->layers.hold_apart(particles_, constants_.obstacles, duration);
-}
-
-float SoftBody::keep_from_crossing(float duration, float h) {
-  const ContactTimer timer;
-  Workspace& work = *workspace_;
-  std::vector<Move>& moves = work.round_moves;
-  parallel_chunks(moves.size(), chunk, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) moves[i] = {work.particles_before[i].position, position(i)};
-  });
-  const bool was_orderly = work.self_contact.resolve(
-      {{work.round_moves, work.yields, constants_.obstacles, duration}, *surface_}, work.new_touches);
-  if (!was_orderly && constants_.scheme.kind != Scheme::Kind::automatic) {
-    diverge("the cloth shook itself into a tangle", h);
-  }
-  work.farthest.assign((size() + chunk - 1) / chunk, 0);
-  parallel_chunks(size(), chunk, [&](std::size_t begin, std::size_t end) {
-    float farthest = 0;
-    for (std::size_t i = begin; i < end; ++i) {
-      const glm::vec3 correction = moves[i].to - position(i);
-      if (correction == glm::vec3(0)) continue;
-      particles_[i] = {{moves[i].to, 0}, {velocity(i) + correction * (1 / duration), 0}};
-      farthest = std::max(farthest, glm::length(correction));
-    }
-    work.farthest[begin / chunk] = farthest;
-  });
-  return std::ranges::max(work.farthest);
-}
-
 void SoftBody::check_finite(double h) const {
   constexpr float farthest = 1e15F;  // squares of anything larger overflow
   std::atomic<bool> is_finite = true;
-  parallel_chunks(size(), chunk, [&](std::size_t begin, std::size_t end) {
+  parallel_chunks(size(), 2048, [&](std::size_t begin, std::size_t end) {
     const auto is_near = [&](const PackedParticle& particle) {
       return dot(particle.position, particle.position) < farthest * farthest;
     };

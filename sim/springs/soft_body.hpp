@@ -86,10 +86,6 @@ class SoftBody {
   float take_round(float h, int substeps);
   void advance(const Dynamics& forces, float h, int substeps);
   void lead_by_hand(float duration);
-  void start_contact();
-  void hold_layers_apart(float duration);
-
-  float keep_from_crossing(float duration, float h);
   void check_finite(double h) const;
   [[noreturn]] void diverge(std::string_view symptom, double h) const;
   void watch_for_rest(double dt);

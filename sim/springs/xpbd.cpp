@@ -1,57 +1,126 @@
 #include "sim/springs/xpbd.hpp"
 
 #include <algorithm>
-#include <glm/geometric.hpp>
 
-namespace kinelab::sim {
+#include "sim/core/batcher.hpp"
+#include "sim/springs/xpbd_batch.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "sim/springs/xpbd.cpp"
+#include <hwy/foreach_target.h>
+
+#include "sim/core/packed-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace kinelab::sim::HWY_NAMESPACE {
 
 // The unknowns are the velocities, which are the moves over h: differences of positions would lose most of
 // their digits. The update is the paper's equation 26, multiplied through by the stiffness, which may be 0.
+// True if the pass changed the impulses by little.
+HWY_FLATTEN bool xpbd_pass(const Dynamics& dynamics, std::span<XpbdBatch> batches, PackedParticle* particles,
+                           float h) {
+  constexpr float tolerance = 2e-3F;
+  const Floats spring = all(h * dynamics.spring), damper = all(h * dynamics.damper);
+  const Floats resistance = MulAdd(all(h), spring, damper);
+  Floats total = all(0), changed = all(0);
+  for (XpbdBatch& batch : batches) {
+    for (std::size_t lane = 0; lane < max_lanes; lane += lanes) {
+      const Motion a = gather_motion([&](std::size_t i) -> auto& { return particles[batch.a[lane + i]]; });
+      const Motion b = gather_motion([&](std::size_t i) -> auto& { return particles[batch.b[lane + i]]; });
+      const Triples opening = minus(b.velocity, a.velocity);
+      const Triples line = plus_times(minus(b.position, a.position), all(h), opening);
+      const Floats square = nonzero_square(line);
+      const Floats inverse_length = inverse_sqrt(square);
+      const Triples direction = times(inverse_length, line);
+      const Floats scale = load(batch.scale + lane);
+      const Floats mobility_a = load(batch.mobility_a + lane), mobility_b = load(batch.mobility_b + lane);
+      const Floats stretch = MulSub(square, inverse_length, load(batch.rest + lane));
+      const Floats wanted = scale * MulAdd(spring, stretch, damper * dot(opening, direction));
+      const Floats impulse = load(batch.impulse + lane);
+      const Floats change = (wanted - impulse) / MulAdd(scale * resistance, mobility_a + mobility_b, all(1));
+      store(impulse + change, batch.impulse + lane);
+      scatter_motion(
+          {a.position, plus_times(a.velocity, mobility_a * change, direction)}, [&](std::size_t i) -> auto& {
+            return particles[batch.a[lane + i]];
+          });
+      scatter_motion(
+          {b.position, minus_times(b.velocity, mobility_b * change, direction)}, [&](std::size_t i) -> auto& {
+            return particles[batch.b[lane + i]];
+          });
+      total += Abs(impulse + change);
+      changed += Abs(change);
+    }
+  }
+  return sum_of(changed) <= tolerance * sum_of(total);
+}
+
+}  // namespace kinelab::sim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace kinelab::sim {
+
+HWY_EXPORT(xpbd_pass);
+
+struct XpbdSolver::Workspace {
+  PackedParticles particles;  // and a spare one
+  std::vector<XpbdBatch> batches;
+  std::vector<std::uint32_t> marks;
+
+  void sort_into_batches(const Dynamics& dynamics, float inverse_mass) {
+    const Network& network = dynamics.network;
+    const auto ends = [&](std::uint32_t spring, const auto& visit) {
+      visit(network.springs[spring].a);
+      visit(network.springs[spring].b);
+    };
+    const auto add_batch = [&](std::span<const std::uint32_t> springs) {
+      XpbdBatch& batch = batches.emplace_back();
+      std::ranges::fill(batch.a, network.particles);
+      std::ranges::fill(batch.b, network.particles);
+      for (std::size_t lane = 0; lane < springs.size(); ++lane) {
+        const Spring& spring = network.springs[springs[lane]];
+        batch.a[lane] = spring.a;
+        batch.b[lane] = spring.b;
+        batch.rest[lane] = spring.rest;
+        batch.scale[lane] = network.scale_of(spring);
+        batch.mobility_a[lane] = dynamics.is_free[spring.a] * inverse_mass;
+        batch.mobility_b[lane] = dynamics.is_free[spring.b] * inverse_mass;
+      }
+    };
+    batches.clear();
+    marks.resize(network.particles);
+    Batcher batcher(marks, ends, add_batch);
+    for (std::uint32_t spring = 0; spring < network.springs.size(); ++spring) batcher.add(spring);
+    batcher.finish();
+  }
+};
+
 void XpbdSolver::step(const Dynamics& dynamics, Particles& particles, float h) {
   constexpr int most_passes = 20;
-  constexpr float tolerance = 2e-3F;
-  const Network& network = dynamics.network;
-  positions_.resize(network.particles);
-  velocities_.resize(network.particles);
-  for (std::size_t i = 0; i < network.particles; ++i) {
+  const std::size_t count = dynamics.network.particles;
+  Workspace& work = *workspace_;
+  work.particles.resize(count + 1);
+  work.particles[count] = {};
+  for (std::size_t i = 0; i < count; ++i) {
     glm::vec3 acceleration(0, -dynamics.gravity, 0);
     if (dynamics.outside_force) acceleration += (*dynamics.outside_force)[i] / dynamics.mass;
     const float step = h * dynamics.is_free[i];
-    positions_[i] = particles.position[i];
-    velocities_[i] = (particles.velocity[i] + step * acceleration) / (1 + step * dynamics.drag);
+    work.particles[i] = {{particles.position[i], 0},
+                         {(particles.velocity[i] + step * acceleration) / (1 + step * dynamics.drag), 0}};
   }
 
-  const float inverse_mass =
-      1 / (dynamics.mass * (1 + h * dynamics.drag));  // drag slows what springs add too
-  impulses_.assign(network.springs.size(), 0);
+  work.sort_into_batches(dynamics,
+                         1 / (dynamics.mass * (1 + h * dynamics.drag)));  // drag slows what springs add too
   for (int pass = 0; pass < most_passes; ++pass) {
-    float total = 0;
-    float changed = 0;
-    for (std::size_t s = 0; s < network.springs.size(); ++s) {
-      const Spring& spring = network.springs[s];
-      const glm::vec3 closing = velocities_[spring.b] - velocities_[spring.a];
-      const glm::vec3 d = positions_[spring.b] - positions_[spring.a] + h * closing;
-      const float length = std::max(glm::length(d), 1e-15F);
-      const glm::vec3 direction = d / length;
-      const float k = dynamics.spring * network.scale_of(spring);
-      const float c = dynamics.damper * network.scale_of(spring);
-      const float weight_a = dynamics.is_free[spring.a] * inverse_mass;
-      const float weight_b = dynamics.is_free[spring.b] * inverse_mass;
-      const float wanted = h * (k * (length - spring.rest) + c * glm::dot(closing, direction));
-      const float change = (wanted - impulses_[s]) / (1 + h * (h * k + c) * (weight_a + weight_b));
-      impulses_[s] += change;
-      velocities_[spring.a] += weight_a * change * direction;
-      velocities_[spring.b] -= weight_b * change * direction;
-      total += std::abs(impulses_[s]);
-      changed += std::abs(change);
-    }
-    if (changed <= tolerance * total) break;
+    if (HWY_DYNAMIC_DISPATCH(xpbd_pass)(dynamics, work.batches, work.particles.data(), h)) break;
   }
 
-  for (std::size_t i = 0; i < network.particles; ++i) {
-    particles.velocity.set(i, velocities_[i]);
-    particles.position.add(i, h * velocities_[i]);
+  for (std::size_t i = 0; i < count; ++i) {
+    const glm::vec3 velocity = work.particles[i].velocity;
+    particles.velocity.set(i, velocity);
+    particles.position.add(i, h * velocity);
   }
 }
 
 }  // namespace kinelab::sim
+#endif

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/scratch.hpp"
 #include "sim/springs/dynamics.hpp"
 
 namespace kinelab::sim {
@@ -12,8 +13,8 @@ class XpbdSolver {
   void step(const Dynamics& dynamics, Particles& particles, float h);
 
  private:
-  std::vector<float> impulses_;  // N·s, of each spring: the paper's λ/h
-  std::vector<glm::vec3> positions_, velocities_;
+  struct Workspace;
+  Scratch<Workspace> workspace_;
 };
 
 }  // namespace kinelab::sim

@@ -33,6 +33,17 @@ TEST(Cloth, NeverCrossesItselfUnderHardRepeatedPulls) {
   }
 }
 
+TEST(Cloth, FoldsToTheSameBitsWithAnyNumberOfThreads) {
+  const auto fold = [] {
+    Simulation cloth("cloth");
+    cloth.apply(KeyPress{"r"});
+    run_steps(cloth, 60);
+    return body_of(cloth).vertices;
+  };
+  const auto alone = with_threads(1, fold);
+  for (const int threads : {2, 5}) EXPECT_TRUE(with_threads(threads, fold) == alone) << threads;
+}
+
 TEST(Cloth, WouldCrossItselfWithoutSelfCollision) {
   Simulation strip("pile", {{"self_collision", "false"}});
   EXPECT_FALSE(never_crosses(strip, 200));

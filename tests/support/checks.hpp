@@ -1,6 +1,7 @@
 #pragma once
 
 #include <gmock/gmock.h>
+#include <hwy/targets.h>
 
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
@@ -34,6 +35,17 @@ auto with_threads(int threads, const Action& action) {
   auto result = action();
   sim::set_thread_count(0);
   return result;
+}
+
+// Runs the check with each instruction set that the kernels are compiled for and this processor has.
+template <class Check>
+void on_every_instruction_set(const Check& check) {
+  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+    SCOPED_TRACE(hwy::TargetName(target));
+    check();
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 inline testing::AssertionResult is_near(glm::dvec3 actual, glm::dvec3 wanted, double tolerance = 1e-9) {

@@ -1,7 +1,5 @@
 #include "sim/fluid/fluid.hpp"
 
-#include <hwy/targets.h>
-
 #include "sim/fluid/advection.hpp"
 #include "sim/fluid/blur.hpp"
 #include "sim/fluid/forces.hpp"
@@ -62,8 +60,7 @@ TEST(Blur, TheKernelIsTheDiscreteGaussian) {
 }
 
 TEST(Blur, MatchesThePlainSumAndKeepsTheHeat) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
+  on_every_instruction_set([] {
     for (const glm::ivec2 size : {glm::ivec2(37, 53), {1, 9}, {3, 2}}) {
       const Field field = noise(size.x, size.y, 1);
       const std::vector<float> kernel = discrete_gaussian(2);
@@ -92,28 +89,29 @@ TEST(Blur, MatchesThePlainSumAndKeepsTheHeat) {
       });
       EXPECT_NEAR(gained, 0, 1e-4);
     }
-  }
-  hwy::SetSupportedTargetsForTest(0);
+  });
 }
 
 TEST(Advection, MatchesThePlainBilinearLookBack) {
-  for (const double speed : {0.4, 30.0}) {
-    const Field heat = noise(45, 31, 1);
-    const Openings openings(45, 31, {});
-    Velocity v{noise(45, 31, 2, speed), noise(45, 31, 3, speed)};
-    scale_velocity(1, openings, v);
-    Field carried(45, 31);
-    advect(heat, Place::cell, v, openings, carried);
-    for_each_cell(heat, [&](int x, int y) {
-      const double from_x = std::clamp(x - (v.x(x, y) + v.x(x + 1, y)) / 2.0, 0.0, 44.0);
-      const double from_y = std::clamp(y - (v.y(x, y) + v.y(x, y + 1)) / 2.0, 0.0, 30.0);
-      const int i = static_cast<int>(from_x), j = static_cast<int>(from_y);
-      const auto along = [&](int row) {
-        return std::lerp<double>(heat(i, row), heat(i + 1, row), from_x - i);
-      };
-      ASSERT_NEAR(carried(x, y), std::lerp(along(j), along(j + 1), from_y - j), 2e-5);
-    });
-  }
+  on_every_instruction_set([] {
+    for (const double speed : {0.4, 30.0}) {
+      const Field heat = noise(45, 31, 1);
+      const Openings openings(45, 31, {});
+      Velocity v{noise(45, 31, 2, speed), noise(45, 31, 3, speed)};
+      scale_velocity(1, openings, v);
+      Field carried(45, 31);
+      advect(heat, Place::cell, v, openings, carried);
+      for_each_cell(heat, [&](int x, int y) {
+        const double from_x = std::clamp(x - (v.x(x, y) + v.x(x + 1, y)) / 2.0, 0.0, 44.0);
+        const double from_y = std::clamp(y - (v.y(x, y) + v.y(x, y + 1)) / 2.0, 0.0, 30.0);
+        const int i = static_cast<int>(from_x), j = static_cast<int>(from_y);
+        const auto along = [&](int row) {
+          return std::lerp<double>(heat(i, row), heat(i + 1, row), from_x - i);
+        };
+        ASSERT_NEAR(carried(x, y), std::lerp(along(j), along(j + 1), from_y - j), 2e-5);
+      });
+    }
+  });
 }
 
 TEST(FluidPicture, HasTheThreeColours) {

@@ -1,7 +1,5 @@
 #include "sim/springs/kernels.hpp"
 
-#include <hwy/targets.h>
-
 #include "sim/springs/soft_body.hpp"
 #include "tests/support/checks.hpp"
 
@@ -19,6 +17,23 @@ std::vector<Shape> shapes_of_each_kind(int side) {
           mesh_shape(crumpled.positions, crumpled.triangles)};
 }
 
+// Under gravity, for particles of 0.5 kg on springs of 70 N/m and 0.3 N·s/m.
+template <class Vectors>
+std::vector<glm::dvec3> plain_accelerations(const Network& network, const Vectors& position,
+                                            const Vectors& velocity) {
+  std::vector<glm::dvec3> result(network.particles, {0, -9.81, 0});
+  for (const Spring& spring : network.springs) {
+    const glm::dvec3 d = glm::dvec3(position[spring.b]) - glm::dvec3(position[spring.a]);
+    const glm::dvec3 u = glm::normalize(d);
+    const double closing = dot(glm::dvec3(velocity[spring.b] - velocity[spring.a]), u);
+    const glm::dvec3 force =
+        network.scale_of(spring) * (70 * (glm::length(d) - spring.rest) + 0.3 * closing) * u;
+    result[spring.a] += force / 0.5;
+    result[spring.b] -= force / 0.5;
+  }
+  return result;
+}
+
 void expect_plain_formula(const Shape& shape) {
   const Network network(shape, {1, 0.5F, 0.1F});
   const std::size_t count = padded_to_lanes(shape.positions.size());
@@ -29,16 +44,7 @@ void expect_plain_formula(const Shape& shape) {
     state.position.set(i, shape.positions[i] + glm::vec3(random_vector(random, 0.01)));
     state.velocity.set(i, random_vector(random));
   }
-  std::vector<glm::dvec3> wanted(shape.positions.size(), {0, -9.81, 0});
-  for (const Spring& spring : shape.springs) {
-    const glm::dvec3 d = glm::dvec3(state.position[spring.b]) - glm::dvec3(state.position[spring.a]);
-    const glm::dvec3 u = glm::normalize(d);
-    const double closing = dot(glm::dvec3(state.velocity[spring.b] - state.velocity[spring.a]), u);
-    const glm::dvec3 force =
-        network.scale_of(spring) * (70 * (glm::length(d) - spring.rest) + 0.3 * closing) * u;
-    wanted[spring.a] += force / 0.5;
-    wanted[spring.b] -= force / 0.5;
-  }
+  const std::vector<glm::dvec3> wanted = plain_accelerations(network, state.position, state.velocity);
 
   const AlignedVector<float> is_free(count, 1);
   Vec3Array acceleration(stride);
@@ -50,12 +56,63 @@ void expect_plain_formula(const Shape& shape) {
 }
 
 TEST(SpringKernels, MatchThePlainFormulaOnEveryInstructionSet) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
-    SCOPED_TRACE(hwy::TargetName(target));
+  on_every_instruction_set([] {
     for (const Shape& shape : shapes_of_each_kind(21)) expect_plain_formula(shape);
+  });
+}
+
+// With drag, a push and two pins, for enough substeps that the slabs of a sheet must meet.
+void expect_plain_steps(const Shape& shape, KindScales scales) {
+  constexpr int substeps = 9;
+  constexpr double h = 2e-3;
+  const std::size_t count = shape.positions.size();
+  SoftBody body(shape);
+  body.configure({.spring = 70,
+                  .damper = 0.3F,
+                  .mass = 0.5F * static_cast<float>(count),
+                  .drag = 2,
+                  .scales = scales,
+                  .substeps = substeps});
+  Random random(3);
+  for (std::size_t i = 0; i < count; ++i)
+    body.set_motion(i, shape.positions[i] + glm::vec3(random_vector(random, 0.002)),
+                    random_vector(random, 0.1));
+  const std::vector<std::size_t> pinned{count / 3, count - 1};
+  body.pin(pinned);
+  body.push(count / 2, {1, 2, 3}, 1);
+  std::vector<glm::dvec3> position, velocity;
+  for (std::size_t i = 0; i < count; ++i) {
+    position.emplace_back(body.position(i));
+    velocity.emplace_back(body.velocity(i));
   }
-  hwy::SetSupportedTargetsForTest(0);
+
+  body.step(substeps * h);
+  const Network network(shape, scales);
+  for (int step = 0; step < substeps; ++step) {
+    std::vector<glm::dvec3> acceleration = plain_accelerations(network, position, velocity);
+    acceleration[count / 2] += glm::dvec3(1, 2, 3) / 0.5;
+    for (const std::size_t pin : pinned) acceleration[pin] = {};
+    for (std::size_t i = 0; i < count; ++i)
+      position[i] += h * (velocity[i] += h * (acceleration[i] - 2.0 * velocity[i]));
+  }
+  for (std::size_t i = 0; i < count; ++i) {
+    ASSERT_TRUE(is_near(body.velocity(i), velocity[i], 2e-5)) << i;
+    ASSERT_TRUE(is_near(body.position(i), position[i], 1e-5)) << i;
+  }
+}
+
+TEST(SpringKernels, StepAsThePlainLoopDoesOnEveryInstructionSet) {
+  on_every_instruction_set([] {
+    for (const Shape& shape : shapes_of_each_kind(21)) expect_plain_steps(shape, {1, 0.5F, 0.1F});
+    // Rows that fill their cells, spill one particle over, and are too few for a bend spring.
+    for (const glm::ivec2 size : {glm::ivec2(16, 9), {17, 70}, {32, 2}, {33, 3}, {48, 51}, {49, 45}}) {
+      for (const KindScales scales : {KindScales{1, 0.5F, 0.1F}, {1, 1, 0}, {1, 0, 0.3F}, {1, 0, 0}}) {
+        SCOPED_TRACE(testing::Message()
+                     << size.x << " x " << size.y << ", " << scales[1] << ", " << scales[2]);
+        expect_plain_steps(sheet_shape(size.x, size.y, {0, 0, 0}, {1, 0, 0}, {0, 0, 1.3}), scales);
+      }
+    }
+  });
 }
 
 TEST(SpringKernels, GiveTheSameBitsWithAnyNumberOfThreads) {

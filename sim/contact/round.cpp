@@ -1,0 +1,59 @@
+#include "sim/contact/round.hpp"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "sim/core/contact_timer.hpp"
+#include "sim/core/parallel.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+// Even a copy is shared among the threads, so that each particle stays in the cache of the core that moves
+// it.
+constexpr std::size_t chunk = 2048;
+}  // namespace
+
+void ContactRound::start(const Surface& surface, const PackedParticles& particles,
+                         std::span<const float> is_free, std::optional<std::size_t> held,
+                         std::span<const Touch> touches) {
+  const ContactTimer timer;
+  before_.resize(particles.size());
+  parallel_chunks(particles.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    std::copy(particles.data() + begin, particles.data() + end, before_.data() + begin);
+  });
+  yields_.assign(is_free.begin(), is_free.end());
+  yields_.resize(surface.rest.size());
+  if (held) yields_[*held] = 1;  // or a hand could drag it through a layer
+  if (!touches.empty()) layers_.start(touches, yields_, particles);
+}
+
+void ContactRound::hold_layers_apart(PackedParticles& particles, const Obstacles& obstacles, float duration) {
+  const ContactTimer timer;
+  layers_.hold_apart(particles, obstacles, duration);
+}
+
+ContactRound::Result ContactRound::finish(const Surface& surface, PackedParticles& particles,
+                                          const Obstacles& obstacles, float duration) {
+  const ContactTimer timer;
+  moves_.resize(yields_.size());
+  parallel_chunks(moves_.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) moves_[i] = {before_[i].position, particles[i].position};
+  });
+  const bool was_orderly = self_contact_.resolve({{moves_, yields_, obstacles, duration}, surface}, found_);
+  farthest_.resize((moves_.size() + chunk - 1) / chunk);
+  parallel_chunks(moves_.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    float farthest = 0;
+    for (std::size_t i = begin; i < end; ++i) {
+      const glm::vec4 position(moves_[i].to, 0);
+      const glm::vec4 correction = position - particles[i].position;
+      if (correction == glm::vec4(0)) continue;
+      particles[i] = {position, particles[i].velocity + correction * (1 / duration)};
+      farthest = std::max(farthest, glm::length(correction));
+    }
+    farthest_[begin / chunk] = farthest;
+  });
+  return {std::ranges::max(farthest_), was_orderly};
+}
+
+}  // namespace kinelab::sim
