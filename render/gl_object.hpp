@@ -3,7 +3,9 @@
 #include <glad/gl.h>
 
 #include <iterator>
+#include <string>
 #include <utility>
+#include <vector>
 
 namespace kinelab::render {
 
@@ -46,6 +48,22 @@ void upload(GLenum target, GLuint buffer, const Items& items) {
   glBufferData(target, static_cast<GLsizeiptr>(std::size(items) * sizeof(items[0])), std::data(items),
                GL_DYNAMIC_DRAW);
 }
+
+// A buffer that keeps a copy of its contents, so that the same ones are not sent twice.
+class CachedBuffer {
+ public:
+  // Leaves it bound.
+  template <class Item>
+  void fill(GLenum target, const std::vector<Item>& items) {
+    const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
+    glBindBuffer(target, buffer_);
+    if (bytes != contents_) upload(target, buffer_, contents_ = bytes);
+  }
+
+ private:
+  GlBuffer buffer_;
+  std::string contents_;
+};
 
 // Feeds an attribute from the bound buffer of Items, one for each instance. Bytes are read as 0 to 1.
 template <class Item>

@@ -7,9 +7,9 @@ namespace {
 enum Location : GLuint { position_location, normal_location, uv_location, color_location };
 
 template <class Vector>
-void set_attribute(GLuint location, GLuint buffer, const std::vector<Vector>& values) {
+void set_attribute(GLuint location, CachedBuffer& buffer, const std::vector<Vector>& values) {
   if (values.empty()) return glDisableVertexAttribArray(location);
-  upload(GL_ARRAY_BUFFER, buffer, values);
+  buffer.fill(GL_ARRAY_BUFFER, values);
   glEnableVertexAttribArray(location);
   glVertexAttribPointer(location, Vector::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
 }
@@ -38,9 +38,9 @@ void GpuGeometry::update(const Geometry& geometry) {
   set_attribute(normal_location, attributes_[normal_location],
                 geometry.normals.empty() ? normals_ : geometry.normals);
   set_attribute(color_location, attributes_[color_location], geometry.colors);
-  if (geometry.uvs != uvs_) set_attribute(uv_location, attributes_[uv_location], uvs_ = geometry.uvs);
-  if (geometry.triangles != triangles_)
-    upload(GL_ELEMENT_ARRAY_BUFFER, indices_, triangles_ = geometry.triangles);
+  set_attribute(uv_location, attributes_[uv_location], geometry.uvs);
+  indices_.fill(GL_ELEMENT_ARRAY_BUFFER, geometry.triangles);
+  triangles_ = geometry.triangles.size();
 
   bounds_ = {};
   for (const glm::vec3& position : geometry.positions) bounds_.add(position);
@@ -59,9 +59,9 @@ void GpuGeometry::bind() const {
 }
 
 void GpuGeometry::draw(std::size_t instances) const {
-  if (triangles_.empty()) return;
+  if (triangles_ == 0) return;
   bind();
-  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * triangles_.size()), GL_UNSIGNED_INT, nullptr,
+  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * triangles_), GL_UNSIGNED_INT, nullptr,
                           static_cast<GLsizei>(instances));
 }
 

@@ -24,7 +24,7 @@ class BufferTexture {
 // A Geometry on the graphics card.
 class GpuGeometry {
  public:
-  // Triangles and texture coordinates that are as they were are not sent again.
+  // What is as it was is not sent again.
   void update(const Geometry& geometry);
   void bind() const;
   void draw(std::size_t instances = 1) const;
@@ -34,12 +34,12 @@ class GpuGeometry {
 
  private:
   GlVertexArray vertex_array_;
-  GlBuffer attributes_[4], indices_;
+  CachedBuffer attributes_[4], indices_;
   BufferTexture influences_;
   int influences_per_vertex_ = 0;
   Bounds bounds_;
-  std::vector<glm::uvec3> triangles_;
-  std::vector<glm::vec2> uvs_, influence_pairs_;
+  std::size_t triangles_ = 0;
+  std::vector<glm::vec2> influence_pairs_;
   std::vector<glm::vec3> normals_;
 };
 

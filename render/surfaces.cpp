@@ -84,7 +84,7 @@ void Surfaces::update_solids(const DrawList& list) {
     if (solid.instances.empty()) return;
     if (std::exchange(solid.detail, detail) != detail) solid.geometry.update(make());
     solid.geometry.bind();
-    upload(GL_ARRAY_BUFFER, solid.buffer, solid.instances);
+    solid.buffer.fill(GL_ARRAY_BUFFER, solid.instances);
     instance_attribute<Instance>(3, 4, offsetof(Instance, color));
     for (GLuint column = 0; column < 4; ++column)
       instance_attribute<Instance>(4 + column, 3, column * sizeof(glm::vec3));

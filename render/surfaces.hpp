@@ -39,7 +39,7 @@ class Surfaces {
   };
   struct Solid {
     GpuGeometry geometry;
-    GlBuffer buffer;
+    CachedBuffer buffer;
     std::vector<Instance> instances;
     int detail = 0;
   };

@@ -1,3 +1,5 @@
+#include <glad/gl.h>
+
 #include "app/export/painter.hpp"
 #include "app/scene/registry.hpp"
 #include "app/session/allocation.hpp"
@@ -95,6 +97,32 @@ TEST(Drawing, ASteadyFrameAllocatesNothing) {
     draw();
     EXPECT_EQ(draw(), 0) << name;
   }
+}
+
+TEST(Drawing, OnlyWhatHasChangedIsUploaded) {
+  const render::HeadlessContext context;
+  render::Renderer renderer;
+  static GLsizeiptr uploaded;
+  static PFNGLBUFFERDATAPROC upload;
+  upload =
+      std::exchange(glad_glBufferData, [](GLenum target, GLsizeiptr size, const void* data, GLenum usage) {
+        uploaded += size;
+        upload(target, size, data, usage);
+      });
+  Simulation drape("drape");
+  const auto draw = [&] {
+    uploaded = 0;
+    render::DrawList list;
+    drape.scene().draw(drape.settings(), list);
+    renderer.render(list, Orbit().camera(drape.scene().framing(drape.settings()), 1), {32, 32});
+    return static_cast<std::size_t>(uploaded);
+  };
+  const std::size_t positions = body_of(drape).vertices.size() * sizeof(glm::vec3);
+  EXPECT_GT(draw(), 4 * positions);
+  EXPECT_EQ(draw(), 0);
+  run_steps(drape, 20);
+  EXPECT_EQ(draw(), 2 * positions);  // and their normals
+  glad_glBufferData = upload;
 }
 
 TEST_P(EveryScene, DrawsAPictureWithNoDisplay) {
