@@ -1,5 +1,7 @@
 // Prints the table of docs/performance.md. Name some groups, such as `sheet fluid`, to run only those.
+// With `no-avx512` before them, kinelab runs as on a processor without those instructions.
 #include <fmt/core.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 
@@ -17,10 +19,12 @@ int main(int count, char** arguments) {
       {"sheet", hanging_sheet}, {"networks", other_networks}, {"scenes", real_time_scenes},
       {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth},
       {"machine", machine}};
+  std::vector<std::string> wanted(arguments + 1, arguments + count);
+  if (std::erase(wanted, "no-avx512") > 0) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
   fmt::print(
       "| Case | kinelab, ms | Peer | Peer, ms | Times as fast | Notes |\n| --- | --- | --- | --- | --- | --- "
       "|\n");
   for (const auto& [name, run] : groups) {
-    if (count == 1 || std::count(arguments + 1, arguments + count, name) > 0) run();
+    if (wanted.empty() || std::ranges::count(wanted, name) > 0) run();
   }
 }

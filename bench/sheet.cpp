@@ -13,10 +13,13 @@ namespace {
 
 constexpr int frames = 240, settled_frames = 60;
 
-// Settings that give Bullet 1% of stretch. Other splits between substeps and iterations are no faster.
 struct Case {
-  int side, substeps, iterations;
+  int side;
   int bullet_frames;  // its cost is the same in each, so a few tell the time
+};
+
+struct Effort {
+  int substeps, iterations;
 };
 
 // Of the structural springs, over the last second.
@@ -41,8 +44,7 @@ struct Strain {
 
 class BulletSheet {
  public:
-  explicit BulletSheet(const Case& wanted) : substeps_(wanted.substeps) {
-    const int n = wanted.side;
+  BulletSheet(int n, Effort effort) {
     world_.setGravity(world_.getWorldInfo().m_gravity = {0, -9.81F, 0});
     sheet_.reset(btSoftBodyHelpers::CreatePatch(world_.getWorldInfo(), {0, 0, 0}, {1, 0, 0}, {0, 0, 1},
                                                 {1, 0, 1}, n, n, 1 + 2, true));
@@ -53,8 +55,7 @@ class BulletSheet {
     btSoftBodyHelpers::ReoptimizeLinkOrder(sheet_.get());
     sheet_->setTotalMass(0.2F);
     sheet_->getCollisionShape()->setMargin(0.25F);  // so that its tree of nodes is seldom updated
-    sheet_->m_cfg.piterations = wanted.iterations;
-    sheet_->m_cfg.kDP = 0.1F / 60 / static_cast<float>(substeps_);
+    set(effort);
     sheet_->m_cfg.collisions = 0;
     world_.addSoftBody(sheet_.get());
   }
@@ -62,6 +63,11 @@ class BulletSheet {
   BulletSheet& operator=(const BulletSheet&) = delete;
   ~BulletSheet() { world_.removeSoftBody(sheet_.get()); }
 
+  void set(Effort effort) {
+    substeps_ = effort.substeps;
+    sheet_->m_cfg.piterations = effort.iterations;
+    sheet_->m_cfg.kDP = 0.1F / 60 / static_cast<float>(substeps_);
+  }
   void step() {
     for (int i = 0; i < substeps_; ++i) world_.stepSimulation(1.0F / 60 / static_cast<float>(substeps_), 0);
   }
@@ -77,12 +83,28 @@ class BulletSheet {
   btSequentialImpulseConstraintSolver solver_;
   btSoftRigidDynamicsWorld world_{&dispatcher_, &broad_phase_, &solver_, &configuration_};
   std::unique_ptr<btSoftBody> sheet_;
-  int substeps_;
+  int substeps_ = 0;
 };
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
   return values[values.size() / 2];
+}
+
+// Bullet stretches by about 1% when substeps² × iterations is side²/10.24. This is the fastest such split on
+// this machine. With one iteration it can hang.
+Effort best_effort(int side) {
+  BulletSheet trial(side, {1, 2});
+  std::pair<double, Effort> best{1e300, {}};
+  for (int turn = 0; turn < std::max(1, 512 / side - 1); ++turn) {
+    for (const int iterations : {2, 3, 4, 6, 8, 12}) {
+      const Effort effort{static_cast<int>(std::lround(side / std::sqrt(10.24 * iterations))), iterations};
+      trial.set(effort);
+      const double time = milliseconds_of([&] { trial.step(); });
+      if (time < best.first) best = {time, effort};
+    }
+  }
+  return best.second;
 }
 
 void run_case(const Case& wanted) {
@@ -96,7 +118,8 @@ void run_case(const Case& wanted) {
                                          {"drag", "0.1"},
                                          {"self_collision", "false"},
                                          {"ground", "false"}});
-  BulletSheet theirs(wanted);
+  const Effort effort = best_effort(wanted.side);
+  BulletSheet theirs(wanted.side, effort);
   std::vector<double> our_times, their_times;
   Strain our_strain, their_strain;
   constexpr int turn = 20;  // frames
@@ -114,15 +137,15 @@ void run_case(const Case& wanted) {
         their_strain.add_frame(wanted.side, [&](int node) { return theirs.position(node); });
     }
   }
-  report(fmt::format("Hanging sheet, {}², a frame", side), median(our_times), "Bullet", median(their_times),
+  report(fmt::format("Hanging sheet, {}², a frame", side), median(our_times),
+         fmt::format("Bullet, {} × {}", effort.substeps, effort.iterations), median(their_times),
          fmt::format("strain {}; Bullet's {}", our_strain.text(), their_strain.text()));
 }
 
 }  // namespace
 
 void hanging_sheet() {
-  for (const Case& wanted : {Case{64, 10, 4, frames}, {128, 20, 4, frames}, {256, 28, 8, 12}})
-    run_case(wanted);
+  for (const Case& wanted : {Case{64, frames}, {128, frames}, {256, 12}}) run_case(wanted);
 }
 
 }  // namespace kinelab::bench
