@@ -168,9 +168,9 @@ bool SoftBody::try_round(float h, int substeps) {
   const bool can_retake = constants_.self_collision && substeps > 1 && round_rate_ < round_rate::most;
   if (can_retake) work.balls_before = balls_;
   const float jolt = take_round(h, substeps) * std::sqrt(constants_.spring / constants_.mass);
-  const bool is_taken_back = can_retake && round_rate::is_too_violent(round_rate_, jolt);
-  round_rate_ = round_rate::next(round_rate_, jolt);
-  if (is_taken_back) {
+  const double excess = round_rate::excess_of(jolt, round_rate_, size());
+  round_rate_ = round_rate::next(round_rate_, excess);
+  if (can_retake && round_rate::is_too_violent(excess)) {
     work.round.take_back(particles_);
     balls_ = work.balls_before;
     return false;
