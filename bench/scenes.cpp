@@ -25,9 +25,9 @@ void against_the_clock(const std::string& scene, int columns, int rows) {
       all_runs += time;
     }
   }
-  std::erase_if(times, [](double time) { return time < 0.05; });
-  const double mean = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
   const double worst = std::ranges::max(times);
+  std::erase_if(times, [&](double time) { return time < worst / 200; });
+  const double mean = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
   report(fmt::format("`{}`, {} × {}, a frame", scene, columns, rows), mean, "real time", 1000 / 60.0,
          fmt::format("worst {:.1f} ms, {:.1f} times the mean; {:.0f}% is contact", worst, worst / mean,
                      1e5 * (sim::ContactTimer::total_seconds() - contact_before) / all_runs));

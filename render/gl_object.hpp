@@ -4,6 +4,7 @@
 
 #include <iterator>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -59,6 +60,7 @@ class CachedBuffer {
     glBindBuffer(target, buffer_);
     if (bytes != contents_) upload(target, buffer_, contents_ = bytes);
   }
+  GLuint name() const { return buffer_; }
 
  private:
   GlBuffer buffer_;

@@ -10,14 +10,14 @@ class BufferTexture {
  public:
   template <class Items>
   void fill(TextureUnit unit, GLenum format, const Items& items) {
-    upload(GL_TEXTURE_BUFFER, buffer_, items);
+    buffer_.fill(GL_TEXTURE_BUFFER, items);
     bind(unit);
-    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer_.name());
   }
   void bind(TextureUnit unit) const { bind_texture(unit, GL_TEXTURE_BUFFER, texture_); }
 
  private:
-  GlBuffer buffer_;
+  CachedBuffer buffer_;
   GlTexture texture_;
 };
 

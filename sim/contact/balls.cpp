@@ -16,9 +16,13 @@ constexpr float ball_elasticity = 0.6F;  // against each other and the ground
 float closing_speed(std::span<const Ball> balls, const Particles& particles) {
   float ball_speed = 0;
   for (const Ball& ball : balls) ball_speed = std::max(ball_speed, glm::length(ball.velocity));
-  float component = 0;
-  for (const float value : particles.velocity.flat()) component = std::max(component, std::abs(value));
-  return ball_speed + 1.74F * component;
+  std::array<float, max_lanes> components{};  // side by side, so that the compiler can use vectors
+  const std::span<const float> values = particles.velocity.flat();
+  for (std::size_t i = 0; i < values.size(); i += max_lanes) {
+    for (std::size_t lane = 0; lane < max_lanes; ++lane)
+      components[lane] = std::max(components[lane], std::abs(values[i + lane]));
+  }
+  return ball_speed + 1.74F * std::ranges::max(components);
 }
 
 float smallest_radius(std::span<const Ball> balls) {

@@ -1,6 +1,6 @@
 #include "sim/contact/layers.hpp"
 
-#include <utility>
+#include <algorithm>
 
 #include "sim/contact/touch_batches.hpp"
 
@@ -8,7 +8,7 @@ namespace kinelab::sim {
 
 struct Layers::Workspace {
   TouchBatches batches;
-  bool is_started = false;
+  std::vector<float> is_free;  // as the batches have it; empty until they are made
 };
 
 void Layers::start(std::span<const Touch> touches, std::span<const Move> moves, std::size_t particles) {
@@ -16,14 +16,17 @@ void Layers::start(std::span<const Touch> touches, std::span<const Move> moves, 
   vertices_.clear();
   for (const Move& move : moves) vertices_.push_back({.position = {move.to, 0}});
   particles_ = particles;
-  workspace_->is_started = false;
+  workspace_->is_free.clear();
 }
 
 void Layers::hold_apart(Vec3Array& positions, Vec3Array& velocities, std::span<const float> is_free,
                         const Obstacles& obstacles, float duration) {
   if (touches_.empty()) return;
   TouchBatches& batches = workspace_->batches;
-  if (!std::exchange(workspace_->is_started, true)) batches.start(touches_, is_free, vertices_);
+  if (!std::ranges::equal(is_free, workspace_->is_free)) {
+    workspace_->is_free.assign(is_free.begin(), is_free.end());
+    batches.start(touches_, is_free, vertices_);
+  }
   pack(positions, velocities, particles_, vertices_);
   batches.hold_apart(vertices_, obstacles, duration);
   unpack(vertices_, particles_, positions, velocities);

@@ -34,9 +34,12 @@ HWY_INLINE void stop_at_surface(Floats gap, const Triples& normal, Mask is_free,
   velocity = select(touches, revert ? nothing : pushed(velocity, normal, approach, friction), velocity);
 }
 
-HWY_INLINE void stop_at_solid(const Obstacles& obstacles, const Triples& position, Mask is_free,
-                              Triples& move, Triples& velocity) {
-  const RoundedBox& box = *obstacles.solid;
+struct Clearance {
+  Floats gap;
+  Triples normal;
+};
+
+HWY_INLINE Clearance clearance_of(const RoundedBox& box, const Triples& position) {
   const auto beyond = [](Floats at, float half) { return at - clamp(at, -half, half); };
   const Triples local = minus(position, all(box.center));
   // A particle deep inside has no nearest way out; the small addition sends it up.
@@ -46,9 +49,7 @@ HWY_INLINE void stop_at_solid(const Obstacles& obstacles, const Triples& positio
   const Floats inverse_distance = inverse_sqrt(square);
   const Floats gap = MulSub(square, inverse_distance, all(box.radius));
   // A gap as small as the rounding of a position would make a resting particle lose its grip now and then.
-  const Floats real_gap = IfThenZeroElse(Abs(gap) < all(2e-6F), gap);
-  stop_at_surface(real_gap, times(inverse_distance, outside), is_free, obstacles.friction, obstacles.revert,
-                  move, velocity);
+  return {IfThenZeroElse(Abs(gap) < all(2e-6F), gap), times(inverse_distance, outside)};
 }
 
 // The same as stop_at_surface() for the plane y = 0, in half the operations.
@@ -74,7 +75,11 @@ HWY_INLINE void stop_at_ground(Floats height, Mask is_free, float friction, Trip
 // Makes the move, as far as the obstacles allow, and gives the new position.
 HWY_INLINE Triples moved_among(const Obstacles& obstacles, const Triples& position, Mask is_free,
                                Triples move, Triples& velocity) {
-  if (obstacles.solid) stop_at_solid(obstacles, position, is_free, move, velocity);
+  if (obstacles.solid) {
+    const Clearance clearance = clearance_of(*obstacles.solid, position);
+    stop_at_surface(clearance.gap, clearance.normal, is_free, obstacles.friction, obstacles.revert, move,
+                    velocity);
+  }
   if (obstacles.ground) stop_at_ground(position.y, is_free, obstacles.friction, move, velocity);
   return plus(position, move);
 }

@@ -191,8 +191,9 @@ class Search {
   std::size_t candidates_ = 0;
 };
 
+// Appends the pairs, and takes their number off `most_pairs`.
 template <int first, int second>
-bool search_trees(const typename Search<first, second>::Trees& trees, std::size_t most_pairs,
+bool search_trees(const typename Search<first, second>::Trees& trees, std::size_t& most_pairs,
                   std::vector<NodePair>& nodes, std::vector<std::vector<Pair>>& found,
                   std::vector<Pair>& pairs) {
   nodes.clear();
@@ -201,7 +202,7 @@ bool search_trees(const typename Search<first, second>::Trees& trees, std::size_
   const std::size_t chunks = (nodes.size() + chunk - 1) / chunk;
   if (chunks == 0) return true;
   if (found.size() < chunks) found.resize(chunks);
-  std::atomic<std::size_t> total = pairs.size();
+  std::atomic<std::size_t> total = 0;
   parallel_chunks(nodes.size(), chunk, [&](std::size_t begin, std::size_t end) HWY_ATTR {
     std::vector<Pair>& own = found[begin / chunk];
     own.clear();
@@ -212,6 +213,7 @@ bool search_trees(const typename Search<first, second>::Trees& trees, std::size_
     total += own.size();
   });
   if (total > most_pairs) return false;
+  most_pairs -= total;
   for (const std::vector<Pair>& own : std::span(found).first(chunks))
     pairs.insert(pairs.end(), own.begin(), own.end());
   return true;
@@ -234,7 +236,7 @@ bool find_pairs(const PairSearch::Query& query, SweptBlocks<1>& vertices, SweptB
   sweep(query, is_all_changed, surface.triangles, query.vertex_reach, levels, triangles);
 
   const Move* const moves = query.moves.data();
-  const std::size_t most = pairs.size() + query.most_pairs;
+  std::size_t most = query.most_pairs;
   return search_trees<1, 3>({surface.vertices, vertices, surface.triangles, triangles, moves,
                              query.vertex_reach, query.foresight},
                             most, nodes, found, pairs) &&

@@ -24,7 +24,7 @@ struct alignas(64) Boxes {
   float low[3][16], high[3][16];
 };
 
-// The moves of a surface's blocks of one kind, and a hierarchy of boxes over them.
+// A hierarchy of boxes over the moves of a surface's blocks of one kind.
 template <int corners>
 struct SweptBlocks {
   // The search does not fill these two. They are here for programs that name them.

@@ -12,8 +12,7 @@ struct Screened;
 //   1. Pairs that would come too near on the way are pushed apart, a few times.
 //   2. What is left is gathered into zones that move as one piece, so nothing in them can cross.
 //   3. Pairs that end within the thickness, or soon will, are handed back. The caller holds them apart at
-//   short intervals
-//      until the next search, so that layers at rest never reach the first two stages.
+//      short intervals until the next search, so that layers at rest never reach the first two stages.
 //
 // It holds only working memory.
 class SelfContact {

@@ -8,8 +8,8 @@ namespace kinelab::sim {
 
 namespace {
 
-// A vector in one register, with 0 in its last lane. Each push depends on those before it, so the lanes
-// cannot be touches, as they would be in a Highway kernel.
+// A vector in one register, with 0 in its last lane. This loop takes a few touches that mostly share
+// vertices, which would not fill the lanes of TouchBatches.
 using Packed = float __attribute__((vector_size(16)));
 
 template <class Vector>

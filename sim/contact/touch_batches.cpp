@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "sim/core/batcher.hpp"
+#include "sim/core/denormals.hpp"
 #include "sim/core/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -96,17 +97,22 @@ HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* parti
   apply(d, 3);
 }
 
-// The obstacle's friction is that of the load.
+// As the keep_out() of touch.hpp does.
 HWY_INLINE void keep_out(Pushed& pushed, std::size_t lane, PackedParticle* particles,
                          const Obstacles& obstacles) {
   const std::uint32_t* const vertices = &pushed.vertex[lane];
   Triples position = positions_of(particles, vertices);
-  if (obstacles.solid || !AllTrue(floats, position.y >= all(0))) {
-    const Triples before = load(&pushed.last_position[0][lane], max_lanes);
-    Triples unused = all(glm::vec3(0));
-    position = moved_among(obstacles, before, FirstN(floats, lanes), minus(position, before), unused);
+  const auto push_out = [&](const Clearance& clearance) HWY_ATTR {
+    if (AllTrue(floats, clearance.gap >= all(0))) return;
+    const Floats depth = Max(Neg(clearance.gap), all(0));
+    const Triples moved = minus(position, load(&pushed.last_position[0][lane], max_lanes));
+    const Triples sliding = minus_times(moved, dot(moved, clearance.normal), clearance.normal);
+    position =
+        plus(position, with_friction(clearance.normal, depth, sliding, all(obstacles.friction) * depth));
     scatter(position, [&](std::size_t i) { return &particles[vertices[i]].position.x; });
-  }
+  };
+  if (obstacles.solid) push_out(clearance_of(*obstacles.solid, position));
+  if (obstacles.ground) push_out({position.y, all(glm::vec3(0, 1, 0))});
   store(position, &pushed.last_position[0][lane], max_lanes);
 }
 
@@ -154,7 +160,7 @@ void TouchBatches::start(std::span<const Touch> touches, std::span<const float> 
       touches.size() < least_to_share
           ? 1
           : std::clamp<std::size_t>(std::bit_floor(touches.size() / least_touches), 2, most_ranges);
-  // Equal ranges are the springs' slabs too, so a particle stays in one core's cache.
+  // Equal ranges roughly match the springs' slabs, so a particle tends to stay in one core's cache.
   const auto size = static_cast<std::uint32_t>((is_free.size() + wanted - 1) / wanted);
   range_count_ = (is_free.size() + size - 1) / size;
   for (Group& range : ranges_) range.touches.clear();
@@ -222,6 +228,7 @@ void TouchBatches::hold_apart(PackedParticles& particles, const Obstacles& obsta
   const auto push = [&](Group& group) {
     HWY_DYNAMIC_DISPATCH(push_group)(group, particles.data(), obstacles, duration);
   };
+  const FlushDenormals flush;
   push(straddling_);
   parallel_chunks(range_count_, 1, [&](std::size_t range, std::size_t /*end*/) { push(ranges_[range]); });
 }

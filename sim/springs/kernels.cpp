@@ -187,8 +187,8 @@ HWY_FLATTEN void substep(const Dynamics& dynamics, const StateView& from, const 
   for_each_force(dynamics, from, begin, end, ring, advance);
 }
 
-HWY_FLATTEN void packed_substep(const Dynamics& dynamics, const PackedParticle* from, PackedParticle* to,
-                                std::size_t begin, std::size_t end, float h) {
+HWY_FLATTEN void slots_substep(const Dynamics& dynamics, const PackedParticle* from, PackedParticle* to,
+                               std::size_t begin, std::size_t end, float h) {
   const EulerStep step(dynamics, h);
   const auto fetch = [&](const std::int32_t* particles) HWY_ATTR {
     return gather_motion([&](std::size_t lane) -> auto& { return from[particles[lane]]; });
@@ -223,7 +223,7 @@ namespace kinelab::sim {
 
 HWY_EXPORT(accelerate);
 HWY_EXPORT(substep);
-HWY_EXPORT(packed_substep);
+HWY_EXPORT(slots_substep);
 HWY_EXPORT(collide);
 
 void kernels::accelerate(const Dynamics& dynamics, const StateView& state, std::size_t begin, std::size_t end,
@@ -236,9 +236,9 @@ void kernels::substep(const Dynamics& dynamics, const StateView& from, const Sta
   HWY_DYNAMIC_DISPATCH(substep)(dynamics, from, to, begin, end, h, ring);
 }
 
-void kernels::substep(const Dynamics& dynamics, const PackedParticles& from, PackedParticles& to,
-                      std::size_t begin, std::size_t end, float h) {
-  HWY_DYNAMIC_DISPATCH(packed_substep)(dynamics, from.data(), to.data(), begin, end, h);
+void kernels::slots_substep(const Dynamics& dynamics, const PackedParticles& from, PackedParticles& to,
+                            std::size_t begin, std::size_t end, float h) {
+  HWY_DYNAMIC_DISPATCH(slots_substep)(dynamics, from.data(), to.data(), begin, end, h);
 }
 
 void kernels::collide(const Dynamics& dynamics, const Vec3Array& before, Particles& particles) {

@@ -28,9 +28,9 @@ void accelerate(const Dynamics& dynamics, const StateView& state, std::size_t be
 void substep(const Dynamics& dynamics, const StateView& from, const StateView& to, std::size_t begin,
              std::size_t end, float h, ForceRing& ring);
 
-// The same for a network with no bands. Both arrays have room for whole vectors.
-void substep(const Dynamics& dynamics, const PackedParticles& from, PackedParticles& to, std::size_t begin,
-             std::size_t end, float h);
+// The same for a network that has slots. Both arrays have room for whole vectors.
+void slots_substep(const Dynamics& dynamics, const PackedParticles& from, PackedParticles& to,
+                   std::size_t begin, std::size_t end, float h);
 
 // Cuts short, at the obstacles, the moves that another integrator has made from `before`.
 void collide(const Dynamics& dynamics, const Vec3Array& before, Particles& particles);

@@ -36,7 +36,7 @@ void PackedStepper::advance(const Dynamics& dynamics, PackedParticles& particles
   const std::size_t share = padded_to_lanes(std::max<std::size_t>(256, count / thread_count() + 1));
   for (int i = 0; i < substeps; ++i) {
     parallel_chunks(padded_to_lanes(count), share, [&](std::size_t begin, std::size_t end) {
-      kernels::substep(dynamics, particles, next_, begin, end, h);
+      kernels::slots_substep(dynamics, particles, next_, begin, end, h);
     });
     std::swap(particles, next_);
   }

@@ -9,7 +9,7 @@ namespace kinelab::sim {
 // them. It holds only working memory.
 class PackedStepper {
  public:
-  static bool suits(const Network& network) { return network.sheet || network.bands.empty(); }
+  static bool suits(const Network& network) { return network.sheet || network.band_bits.empty(); }
 
   // Any particles after the network's must never change.
   void advance(const Dynamics& dynamics, PackedParticles& particles, float h, int substeps);

@@ -30,11 +30,6 @@ constexpr double most_substeps = 1e7;
 constexpr float still_distance = 5e-3F;  // m
 constexpr double still_time = 0.5;       // s
 
-// One vector more than the reach keeps x, y and z from competing for the same sets of the cache.
-std::size_t stride_for(const Network& network) {
-  return padded_to_lanes(network.particles) + network.reach + max_lanes;
-}
-
 bool is_always_stable(const SoftBody::Constants& constants) {
   return constants.scheme.kind == Scheme::Kind::automatic && constants.substeps == 0;
 }
@@ -56,6 +51,11 @@ SoftBody::SoftBody(Shape shape, const Shape& fixture)
       fixture_(std::make_shared<Shape>(fixture)),
       network_(std::make_shared<Network>(*shape_, constants_.scales)),
       round_rate_(round_rate::least) {
+  // There is room for the reach of any network of these springs. One vector more keeps x, y and z from
+  // competing for the same sets of the cache.
+  std::size_t reach = 0;
+  for (const Spring& spring : shape_->springs) reach = std::max<std::size_t>(reach, spring.b - spring.a);
+  stride_ = padded_to_lanes(size()) + padded_to_lanes(reach) + max_lanes;
   particles_.resize(padded_to_lanes(size() + fixture.positions.size()));
   for (std::size_t i = 0; i < size(); ++i) particles_[i].position = {shape_->positions[i], 0};
   for (std::size_t i = 0; i < fixture.positions.size(); ++i)
@@ -124,8 +124,8 @@ Dynamics SoftBody::dynamics() const {
 // A copy of the particles, as the textbook integrators, the wind and the balls take them.
 Particles& SoftBody::unpacked() {
   Particles& copy = workspace_->unpacked;
-  const std::size_t stride = stride_for(*network_);
-  if (copy.position.stride() != stride) copy = {Vec3Array(stride), Vec3Array(stride)};
+  copy.position.resize(stride_);
+  copy.velocity.resize(stride_);
   unpack(particles_, size(), copy.position, copy.velocity);
   return copy;
 }
@@ -186,7 +186,7 @@ float SoftBody::take_round(float h, int substeps) {
   const float duration = h * static_cast<float>(substeps);
   Dynamics forces = dynamics();
   if (push_.steps > 0 || constants_.wind != 0) {
-    work.outside_force.resize(stride_for(*network_));
+    work.outside_force.resize(stride_);
     std::ranges::fill(work.outside_force.flat(), 0.0F);
     if (push_.steps > 0) work.outside_force.set(push_.particle, push_.force);
     if (constants_.wind != 0) {

@@ -57,8 +57,8 @@ class SoftBody {
   std::size_t size() const { return shape_->positions.size(); }
   const Shape& shape() const { return *shape_; }
   std::span<const Spring> springs() const { return network_->springs; }
-  glm::vec3 position(std::size_t particle) const { return particles_[particle].position; }
-  glm::vec3 velocity(std::size_t particle) const { return particles_[particle].velocity; }
+  glm::vec3 position(std::size_t particle) const { return glm::vec3(particles_[particle].position); }
+  glm::vec3 velocity(std::size_t particle) const { return glm::vec3(particles_[particle].velocity); }
   void copy_positions(std::vector<glm::vec3>& positions) const;
   // length/rest − 1
   float strain(const Spring& spring) const;
@@ -95,6 +95,7 @@ class SoftBody {
   std::shared_ptr<const Network> network_;
   std::shared_ptr<const Surface> surface_;  // made when self-collision is first switched on
   PackedParticles particles_;               // then the fixture's vertices, and room for whole vectors
+  std::size_t stride_ = 0;                  // of every Vec3Array
   AlignedVector<float> is_free_;
   std::vector<Ball> balls_;
   std::vector<Touch> touches_;  // from the last search

@@ -1,7 +1,7 @@
 #include "sim/springs/weave.hpp"
 
 #include <algorithm>
-#include <bit>
+
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -31,37 +31,41 @@ HWY_INLINE void set_lanes(Cell& cell, std::size_t lane, const Motion& motion) {
   set_lanes(cell.velocity, lane, motion.velocity);
 }
 
-// Calls use(cell, lane) for each vector of the numbers in a row that are not the usual one, which are few.
-template <class Use>
-HWY_INLINE void for_each_unusual(const float* row, const Sheet& sheet, float usual, const Use& use) {
-  const auto use_column = [&](std::size_t column) {
-    use(static_cast<std::uint32_t>(column) % static_cast<std::uint32_t>(sheet.cells),
-        static_cast<std::uint32_t>(column) / static_cast<std::uint32_t>(sheet.cells), row[column]);
-  };
-  for (std::size_t next = 0; next < sheet.columns; next += lanes) {
-    const std::size_t first = std::min(next, sheet.columns - lanes);
-    for (unsigned bits = bits_of(load(row + first) != all(usual)); bits != 0; bits &= bits - 1)
-      use_column(first + std::countr_zero(bits));
-  }
+HWY_INLINE bool is_row_all(const float* row, const Sheet& sheet, float value) {
+  Mask differs = load(row + sheet.columns - lanes) != all(value);
+  for (std::size_t i = 0; i + lanes < sheet.columns; i += lanes)
+    differs = Or(differs, load(row + i) != all(value));
+  return AllFalse(floats, differs);
 }
 
-void load_surroundings(Weave& weave, const Dynamics& dynamics, std::size_t row) {
+// Most rows have no pin and no outside force, and are passed over quickly.
+HWY_INLINE void load_surroundings(Weave& weave, const Dynamics& dynamics, std::size_t row) {
   const Sheet& sheet = *dynamics.network.sheet;
-  const std::size_t start = weave.start_of(row);
-  std::fill_n(&weave.free_lanes[start], sheet.cells, 0xFFFF);
-  for_each_unusual(
-      &dynamics.is_free[row * sheet.columns], sheet, 1,
-      [&](std::size_t cell, std::size_t lane, float) { weave.free_lanes[start + cell] &= ~(1U << lane); });
-  std::uint8_t& is_pushed = weave.is_pushed[row - weave.first_row] = 0;
-  const Vec3Array* const outside = dynamics.outside_force;
-  for (int axis = 0; outside && axis < 3; ++axis) {
-    for_each_unusual(&outside->flat()[axis * outside->stride() + row * sheet.columns], sheet, 0,
-                     [&](std::size_t cell, std::size_t lane, float force) {
-                       if (!is_pushed) std::fill_n(&weave.outside_forces[start], sheet.cells, Vectors{});
-                       is_pushed = 1;
-                       weave.outside_forces[start + cell].value[axis][lane] = force;
-                     });
+  const auto for_each_particle = [&](const auto& use) {
+    for (std::size_t lane = 0, column = 0; column < sheet.columns; ++lane) {
+      for (std::size_t cell = 0; cell < sheet.cells && column < sheet.columns; ++cell, ++column)
+        use(weave.start_of(row) + cell, lane, row * sheet.columns + column);
+    }
+  };
+  std::fill_n(&weave.free_lanes[weave.start_of(row)], sheet.cells, 0xFFFF);
+  if (!is_row_all(&dynamics.is_free[row * sheet.columns], sheet, 1)) {
+    for_each_particle([&](std::size_t cell, std::size_t lane, std::size_t particle) {
+      if (dynamics.is_free[particle] == 0) weave.free_lanes[cell] &= ~(1U << lane);
+    });
   }
+
+  const Vec3Array* const outside = dynamics.outside_force;
+  bool is_pushed = false;
+  for (std::size_t axis = 0; outside && axis < 3; ++axis)
+    is_pushed =
+        is_pushed || !is_row_all(&outside->flat()[axis * outside->stride() + row * sheet.columns], sheet, 0);
+  weave.is_pushed[row - weave.first_row] = is_pushed ? 1 : 0;
+  if (!is_pushed) return;
+  for_each_particle([&](std::size_t cell, std::size_t lane, std::size_t particle) {
+    const glm::vec3 force = (*outside)[particle];
+    auto& value = weave.outside_forces[cell].value;
+    value[0][lane] = force.x, value[1][lane] = force.y, value[2][lane] = force.z;
+  });
 }
 
 // The lanes past the end of a row repeat its last particle, and have no springs.

@@ -8,7 +8,6 @@ namespace {
 using namespace test;
 
 constexpr float duration = 1e-3F;
-constexpr Obstacles rough{.friction = 0.4F};
 
 // Vertices that lie within a few millimetres, and move at about 1 m/s.
 struct Huddle {
@@ -16,6 +15,7 @@ struct Huddle {
   std::vector<glm::vec4> velocities;
   std::vector<float> is_free;
   std::vector<Touch> touches;
+  Obstacles obstacles{.friction = 0.4F};
   Random random{5};
 
   explicit Huddle(std::size_t count) : is_free(count, 1) {
@@ -41,7 +41,7 @@ struct Huddle {
     }
     Layers layers;
     layers.start(touches, at_start, moves.size());
-    layers.hold_apart(position, velocity, is_free, rough, duration);
+    layers.hold_apart(position, velocity, is_free, obstacles, duration);
     return {position, velocity};
   }
 };
@@ -50,8 +50,14 @@ TEST(Layers, PushSeparateTouchesAsThePlainLoopDoesOnEveryInstructionSet) {
   Huddle huddle(2804);
   for (std::int32_t i = 0; i < 701; ++i) huddle.add_touch({i, i + 701, i + 1402, i + 2103});
   for (std::size_t i = 0; i < 500; i += 7) huddle.is_free[i] = 0;
+  huddle.obstacles.ground = true;
+  huddle.obstacles.solid = RoundedBox{{0.011F, 0, 0}, {}, 0.01F};
   Huddle plain = huddle;
-  push_apart(plain.touches, {plain.moves, plain.is_free, rough, duration}, 1 * duration, plain.velocities);
+  push_apart(plain.touches, {plain.moves, plain.is_free, plain.obstacles, duration}, 1 * duration,
+             plain.velocities);
+  for (std::size_t i = 0; i < plain.moves.size(); ++i) {
+    if (plain.is_free[i] != 0) keep_out(plain.obstacles, plain.moves[i]);
+  }
   ASSERT_NE(plain.velocities, huddle.velocities);
   on_every_instruction_set([&] {
     const auto [position, velocity] = huddle.held_apart();

@@ -112,6 +112,7 @@ TEST(PairSearch, AddsNothingWhenThereAreTooManyPairs) {
   std::vector<Pair> pairs(3);
   EXPECT_FALSE(PairSearch().find({roll.surface, roll.moves, all, Roll::reach, Roll::reach, 1000}, pairs));
   EXPECT_EQ(pairs.size(), 3);
+  EXPECT_TRUE(PairSearch().find({roll.surface, roll.moves, all, Roll::reach, Roll::reach, SIZE_MAX}, pairs));
 }
 
 }  // namespace

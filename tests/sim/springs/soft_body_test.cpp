@@ -143,6 +143,32 @@ TEST(SoftBody, ADivergenceNamesAStepThatIsStable) {
   EXPECT_THROW(swing(1.15 * stable), Diverged);
 }
 
+TEST(SoftBody, FallsFreelyWithEverySpringRemoved) {
+  for (const char* scheme : {"auto", "rk4", "xpbd"}) {
+    SoftBody body(sheet_shape(20, 20, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}));
+    body.configure({.scales = {0, 0, 0}, .scheme = Scheme::named(scheme)});
+    body.step(0.1);
+    EXPECT_TRUE(is_near(body.velocity(30), {0, -0.981, 0}, 1e-4)) << scheme;
+  }
+}
+
+TEST(SoftBody, ACopyStepsAlikeAfterAKindOfSpringIsSwitched) {
+  for (const char* scheme : {"auto", "verlet"}) {
+    SoftBody body(sheet_shape(48, 48, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}));
+    body.pin(std::vector<std::size_t>{0, 47});
+    body.add_ball({{0, 1.1F, 0}, {0, -1, 0}, 0.08F, 0.2F});
+    for (const float bend : {1.0F, 0.0F, 1.0F}) {
+      body.configure({.scales = {1, 1, bend}, .scheme = Scheme::named(scheme)});
+      SoftBody copy = body;
+      for (int step = 0; step < 3; ++step) {
+        body.step(1 / 60.0);
+        copy.step(1 / 60.0);
+      }
+      for (std::size_t i = 0; i < body.size(); ++i) ASSERT_EQ(body.position(i), copy.position(i)) << scheme;
+    }
+  }
+}
+
 TEST(SoftBody, ClothAndBallsKeepTheirMomentum) {
   SoftBody sheet(sheet_shape(15, 15, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}));
   sheet.configure({.spring = 500, .damper = 0.05F, .mass = 0.3F, .gravity = 0});
