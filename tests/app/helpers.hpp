@@ -45,7 +45,6 @@ std::vector<double> column(const app::CsvTable& table, const std::string& name);
 inline sim::Image read_image(const std::string& path) {
   return sim::decode_image(sim::read_file(path), path);
 }
-inline std::string sample_path(const std::string& name) { return source_path("tests/samples/" + name); }
 
 // Runs kinelab, and fails with its message unless it succeeds.
 testing::AssertionResult runs(const std::vector<std::string>& arguments);

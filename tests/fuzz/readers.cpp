@@ -51,7 +51,7 @@ void fluid(std::string_view text) {
 void asf(std::string_view text) { play(rest_clip(read_asf(text, "a"))); }
 
 void amc(std::string_view text) {
-  static const AcclaimSkeleton leg = read_asf(read_file(test::source_path("tests/samples/leg.asf")), "a");
+  static const AcclaimSkeleton leg = read_asf(read_file(test::sample_path("leg.asf")), "a");
   play(read_amc(text, "a", leg));
 }
 

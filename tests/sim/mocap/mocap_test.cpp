@@ -9,7 +9,7 @@ namespace {
 
 using namespace test;
 
-std::string sample(const std::string& name) { return read_file(source_path("tests/samples/" + name)); }
+std::string sample(const std::string& name) { return read_file(sample_path(name)); }
 
 glm::dvec3 joint_at(const MotionClip& clip, const std::string& name, double frame) {
   std::vector<glm::dmat4> world;

@@ -11,7 +11,7 @@ namespace {
 using namespace test;
 
 // One triangle on two joints, which tests/samples/README.md describes.
-std::string sample() { return read_file(source_path("tests/samples/fin.gltf")); }
+std::string sample() { return read_file(sample_path("fin.gltf")); }
 
 std::vector<glm::vec3> vertices_at(const std::string& clip, double time,
                                    SkinningMethod method = SkinningMethod::linear) {
