@@ -181,24 +181,27 @@ class Sweep {
     Triples left_sum = none;
     Triples center_sum = lanes_of(on_center[0], lane);
     for (std::ptrdiff_t i = 0; i < cells; ++i, ++top, ++center, ++bottom, sprung += link_count) {
-      const auto pull = [&](Sheet::Link link, const Cell* first, const Cell* second, Triples& on_first,
+      const auto pull = [&](Sheet::Link link, const Motion& first, const Motion& second, Triples& on_first,
                             Triples& on_second) HWY_ATTR {
-        const Pull spring = pull_between(lanes_of(*first, lane), lanes_of(*second, lane), all(laws_[link]));
+        const Pull spring = pull_between(first, second, all(laws_[link]));
         const Floats strength = IfThenElseZero(mask_of(sprung + link, lane), spring.strength);
         on_first = plus_times(on_first, strength, spring.line);
         on_second = minus_times(on_second, strength, spring.line);
       };
-      Triples right_sum = lanes_of(on_center[i + 1], lane);
+      // In this order only the bottom and the right need stay in registers, which is 15% faster than others.
       Triples bottom_sum = none;
       Triples top_sum = lanes_of(on_top[i], lane);
-      if constexpr (bends) pull(two_down, top, bottom, top_sum, bottom_sum);
-      pull(down, center, bottom, center_sum, bottom_sum);
-      pull(across, center, center + 1, center_sum, right_sum);
-      pull(down_left, center + 1, bottom, right_sum, bottom_sum);
-      if constexpr (bends) pull(two_across, center - 1, center + 1, left_sum, right_sum);
-      pull(down_right, center - 1, bottom, left_sum, bottom_sum);
+      const Motion at_bottom = lanes_of(*bottom, lane);
+      if constexpr (bends) pull(two_down, lanes_of(*top, lane), at_bottom, top_sum, bottom_sum);
+      pull(down, lanes_of(*center, lane), at_bottom, center_sum, bottom_sum);
+      pull(down_right, lanes_of(center[-1], lane), at_bottom, left_sum, bottom_sum);
+      Triples right_sum = lanes_of(on_center[i + 1], lane);
+      const Motion at_right = lanes_of(center[1], lane);
+      pull(down_left, at_right, at_bottom, right_sum, bottom_sum);
       set_lanes(on_bottom[i], lane, bottom_sum);
+      if constexpr (bends) pull(two_across, lanes_of(center[-1], lane), at_right, left_sum, right_sum);
       set_lanes(on_center[i - 1], lane, left_sum);
+      pull(across, lanes_of(*center, lane), at_right, center_sum, right_sum);
       left_sum = center_sum;
       center_sum = right_sum;
       if (!moves_top) continue;
