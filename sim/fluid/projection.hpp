@@ -12,7 +12,7 @@ struct FlowMeasures {
 
 FlowMeasures measure_flow(const Velocity& velocity);
 
-// Carries a pressure on as it last changed, which makes a guess that saves about one iteration in four.
+// Carries a pressure on as it last changed, as a first guess for the next.
 // `earlier` is the pressure of the step before, and becomes that of this one.
 void extrapolate(Field& pressure, Field& earlier);
 
