@@ -30,6 +30,7 @@ void report(const std::string& name, double ours, const std::string& peer, doubl
             const std::string& note);
 
 void hanging_sheet();
+void largest_sheet_in_full();
 void other_networks();
 void real_time_scenes();
 void fluid_step();

@@ -27,4 +27,5 @@ int main(int count, char** arguments) {
   for (const auto& [name, run] : groups) {
     if (wanted.empty() || std::ranges::count(wanted, name) > 0) run();
   }
+  if (std::ranges::count(wanted, "sheet-in-full") > 0) largest_sheet_in_full();  // six minutes
 }

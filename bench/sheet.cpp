@@ -148,4 +148,6 @@ void hanging_sheet() {
   for (const Case& wanted : {Case{64, frames}, {128, frames}, {256, 12}}) run_case(wanted);
 }
 
+void largest_sheet_in_full() { run_case({256, frames}); }
+
 }  // namespace kinelab::bench
