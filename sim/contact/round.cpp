@@ -24,8 +24,11 @@ void ContactRound::start(const Surface& surface, const PackedParticles& particle
   });
   yields_.assign(is_free.begin(), is_free.end());
   yields_.resize(surface.rest.size());
-  if (held) yields_[*held] = 1;  // or a hand could drag it through a layer
+  // The hand would keep up any speed that a touch gave it, and shake the cloth. But it must yield at the end,
+  // or it could drag its particle through a layer.
+  if (held) yields_[*held] = 0;
   if (!touches.empty()) layers_.start(touches, yields_, particles);
+  if (held) yields_[*held] = 1;
 }
 
 void ContactRound::hold_layers_apart(PackedParticles& particles, const Obstacles& obstacles, float duration) {

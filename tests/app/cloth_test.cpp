@@ -62,6 +62,24 @@ TEST(Cloth, NeverCrossesItselfWhenACornerIsDraggedAcross) {
   }
 }
 
+// Its folds then press on the held particle from all sides.
+TEST(Cloth, ComesToRestInAStillHandThatHoldsItsMiddle) {
+  const glm::vec3 sight = glm::normalize(glm::vec3(0, -0.3F, -1));
+  for (const float z : {-0.1F, 0.0F}) {
+    Simulation cloth("cloth");
+    const glm::vec3 middle(0.1F, 0, z);
+    ASSERT_TRUE(cloth.apply(Grab{{middle - sight, sight}}));
+    cloth.apply(Drag{{middle + glm::vec3(-0.25F, 0.35F, 0) - sight, sight}});
+    ASSERT_TRUE(never_crosses(cloth, 120));
+    double mean_motion = 0;  // J
+    for (int i = 0; i < 120; ++i) {
+      cloth.step();
+      mean_motion += probe(cloth, "kinetic_energy") / 120;
+    }
+    EXPECT_LT(mean_motion, 0.01 * probe(cloth, "potential_energy")) << z;
+  }
+}
+
 TEST(Cloth, KeysRaiseAConstantFromZeroAndNeverBlowItUp) {
   for (const char* key : {"1", "2", "3", "4", "5", "6"}) {
     Simulation cloth("cloth", {{"columns", "25"}, {"rows", "25"}});
