@@ -6,7 +6,6 @@
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 namespace kinelab::render {
 
@@ -54,9 +53,10 @@ void upload(GLenum target, GLuint buffer, const Items& items) {
 class CachedBuffer {
  public:
   // Leaves it bound.
-  template <class Item>
-  void fill(GLenum target, const std::vector<Item>& items) {
-    const std::string_view bytes(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
+  template <class Items>
+  void fill(GLenum target, const Items& items) {
+    const std::string_view bytes(reinterpret_cast<const char*>(items.data()),
+                                 items.size() * sizeof(items[0]));
     glBindBuffer(target, buffer_);
     if (bytes != contents_) upload(target, buffer_, contents_ = bytes);
   }

@@ -136,8 +136,7 @@ void Overlay::draw(const DrawList& list, const glm::mat4& view_projection, glm::
   if (!list.color_bar.colors.empty()) add_color_bar(list.color_bar, size, ink, paper);
 
   shaders.use("quad.vert", "quad.frag").set("view_projection", glm::ortho(0.0F, size.x, size.y, 0.0F));
-  strips_.fill_with_quads(quads_);
-  strips_.draw();
+  gpu_quads_.draw(quads_);
 }
 
 }  // namespace kinelab::render

@@ -27,7 +27,7 @@ class Overlay {
   std::vector<stbtt_packedchar> glyphs_;
   GlTexture atlas_;
   std::vector<Quad> quads_;
-  Strips strips_;
+  Quads gpu_quads_;
 };
 
 }  // namespace kinelab::render

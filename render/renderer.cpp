@@ -57,7 +57,7 @@ struct Renderer::Implementation {
   Lighting lighting;
   Overlay overlay;
   Uploaded main, ghost;
-  Strips picture_quad;
+  Quads picture_quad;
   GlVertexArray no_attributes;
 
   // Of the picture being drawn.
@@ -118,8 +118,7 @@ struct Renderer::Implementation {
       bind_texture(image_unit, GL_TEXTURE_2D, *texture++);
       const Quad quad{
           {picture.lower_left, picture.upper_right}, {0, 1, 1, 0}, Color(1, 1, 1, tint.a > 0 ? tint.a : 1)};
-      picture_quad.fill_with_quads({&quad, 1});
-      picture_quad.draw();
+      picture_quad.draw({&quad, 1});
     }
     if (!uploaded.lines.empty()) {
       use("line.vert", "unlit.frag");

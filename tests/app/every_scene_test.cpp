@@ -99,9 +99,9 @@ TEST(Drawing, ASteadyFrameAllocatesNothing) {
   }
 }
 
-TEST(Drawing, OnlyWhatHasChangedIsUploaded) {
-  const render::HeadlessContext context;
-  render::Renderer renderer;
+// The bytes that one picture sends to buffers.
+std::size_t uploaded_by(render::Renderer& renderer, const Simulation& simulation,
+                        bool list_unchanged = false) {
   static GLsizeiptr uploaded;
   static PFNGLBUFFERDATAPROC upload;
   upload =
@@ -109,20 +109,33 @@ TEST(Drawing, OnlyWhatHasChangedIsUploaded) {
         uploaded += size;
         upload(target, size, data, usage);
       });
-  Simulation drape("drape");
-  const auto draw = [&] {
-    uploaded = 0;
-    render::DrawList list;
-    drape.scene().draw(drape.settings(), list);
-    renderer.render(list, Orbit().camera(drape.scene().framing(drape.settings()), 1), {32, 32});
-    return static_cast<std::size_t>(uploaded);
-  };
-  const std::size_t positions = body_of(drape).vertices.size() * sizeof(glm::vec3);
-  EXPECT_GT(draw(), 4 * positions);
-  EXPECT_EQ(draw(), 0);
-  run_steps(drape, 20);
-  EXPECT_EQ(draw(), 2 * positions);  // and their normals
+  uploaded = 0;
+  render::DrawList list;
+  simulation.scene().draw(simulation.settings(), list);
+  renderer.render(list, Orbit().camera(simulation.scene().framing(simulation.settings()), 1),
+                  {.width = 32, .height = 32, .list_unchanged = list_unchanged});
   glad_glBufferData = upload;
+  return static_cast<std::size_t>(uploaded);
+}
+
+TEST(Drawing, OnlyWhatHasChangedIsUploaded) {
+  const render::HeadlessContext context;
+  render::Renderer renderer;
+  Simulation drape("drape");
+  const std::size_t positions = body_of(drape).vertices.size() * sizeof(glm::vec3);
+  EXPECT_GT(uploaded_by(renderer, drape), 4 * positions);
+  EXPECT_EQ(uploaded_by(renderer, drape), 0);
+  run_steps(drape, 20);
+  EXPECT_EQ(uploaded_by(renderer, drape), 2 * positions);  // and their normals
+}
+
+TEST_P(EveryScene, UploadsNothingToDrawTheSameListAgain) {
+  const render::HeadlessContext context;
+  render::Renderer renderer;
+  Simulation simulation(GetParam());
+  run_steps(simulation, 5);
+  EXPECT_GT(uploaded_by(renderer, simulation), 0);
+  EXPECT_EQ(uploaded_by(renderer, simulation, true), 0);
 }
 
 TEST_P(EveryScene, DrawsAPictureWithNoDisplay) {
