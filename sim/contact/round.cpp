@@ -8,18 +8,12 @@
 
 namespace kinelab::sim {
 
-namespace {
-// Even a copy is shared among the threads, so that each particle stays in the cache of the core that moves
-// it.
-constexpr std::size_t chunk = 2048;
-}  // namespace
-
 void ContactRound::start(const Surface& surface, const PackedParticles& particles,
                          std::span<const float> is_free, std::optional<std::size_t> held,
                          std::span<const Touch> touches) {
   const ContactTimer timer;
   before_.resize(particles.size());
-  parallel_chunks(particles.size(), chunk, [&](std::size_t begin, std::size_t end) {
+  parallel_chunks(particles.size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     std::copy(particles.data() + begin, particles.data() + end, before_.data() + begin);
   });
   yields_.assign(is_free.begin(), is_free.end());
@@ -40,12 +34,12 @@ ContactRound::Result ContactRound::finish(const Surface& surface, PackedParticle
                                           const Obstacles& obstacles, float duration) {
   const ContactTimer timer;
   moves_.resize(yields_.size());
-  parallel_chunks(moves_.size(), chunk, [&](std::size_t begin, std::size_t end) {
+  parallel_chunks(moves_.size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) moves_[i] = {before_[i].position, particles[i].position};
   });
   const bool was_orderly = self_contact_.resolve({{moves_, yields_, obstacles, duration}, surface}, found_);
-  farthest_.resize((moves_.size() + chunk - 1) / chunk);
-  parallel_chunks(moves_.size(), chunk, [&](std::size_t begin, std::size_t end) {
+  farthest_.resize((moves_.size() + particle_chunk - 1) / particle_chunk);
+  parallel_chunks(moves_.size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     float farthest = 0;
     for (std::size_t i = begin; i < end; ++i) {
       const glm::vec4 position(moves_[i].to, 0);
@@ -54,7 +48,7 @@ ContactRound::Result ContactRound::finish(const Surface& surface, PackedParticle
       particles[i] = {position, particles[i].velocity + correction * (1 / duration)};
       farthest = std::max(farthest, glm::length(correction));
     }
-    farthest_[begin / chunk] = farthest;
+    farthest_[begin / particle_chunk] = farthest;
   });
   return {std::ranges::max(farthest_), was_orderly};
 }

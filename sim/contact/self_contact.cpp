@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "sim/contact/screen.hpp"
-#include "sim/core/aligned.hpp"
+#include "sim/core/packed.hpp"
 #include "sim/core/parallel.hpp"
 
 namespace kinelab::sim {
@@ -83,7 +83,7 @@ bool SelfContact::search_all(const Problem& problem) {
   for (std::size_t i = 0; i < moves.size(); i += stride) sum += moves[i].to - moves[i].from;
   drift_ = sum / std::ceil(static_cast<float>(moves.size()) / stride);
   searched_.resize(moves.size());
-  parallel_chunks(moves.size(), 2048, [&](std::size_t begin, std::size_t end) {
+  parallel_chunks(moves.size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) searched_[i] = {moves[i].from, moves[i].to - drift_};
   });
   is_marked_.assign(moves.size(), 1);

@@ -12,6 +12,10 @@ struct alignas(32) PackedParticle {
 };
 using PackedParticles = AlignedVector<PackedParticle>;
 
+// Light passes over a body, even copies, are shared among the threads in the same runs, so that each particle
+// stays in the cache of the core that moves it.
+inline constexpr std::size_t particle_chunk = 2048;
+
 // These copy the first `count` particles. The arrays have room for that many, padded to whole vectors.
 void pack(const Vec3Array& positions, const Vec3Array& velocities, std::size_t count,
           PackedParticles& packed);

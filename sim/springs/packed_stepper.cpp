@@ -60,10 +60,7 @@ void PackedStepper::advance_sheet(const Dynamics& dynamics, PackedParticles& par
     const int taken = left / ((left + most - 1) / most);
     parallel_chunks(sheet.rows, size, [&](std::size_t begin, std::size_t end) {
       Weave* const slab = &slabs_[begin / size];
-      if (left == substeps) {
-        slab->cover(dynamics, above(begin, most), below(end, most));
-        return slab->load(dynamics, particles, above(begin, most), below(end, most));
-      }
+      if (left == substeps) return slab->load(dynamics, particles, above(begin, most), below(end, most));
       if (begin > 0) slab->copy(sheet, slab[-1], above(begin, taken), begin);
       if (end < sheet.rows) slab->copy(sheet, slab[1], end, below(end, taken));
     });

@@ -270,7 +270,7 @@ void SoftBody::lead_by_hand(float duration) {
 void SoftBody::check_finite(double h) const {
   constexpr float farthest = 1e15F;  // squares of anything larger overflow
   std::atomic<bool> is_finite = true;
-  parallel_chunks(size(), 2048, [&](std::size_t begin, std::size_t end) {
+  parallel_chunks(size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     const auto is_near = [&](const PackedParticle& particle) {
       return dot(particle.position, particle.position) < farthest * farthest;
     };

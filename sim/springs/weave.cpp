@@ -1,7 +1,6 @@
 #include "sim/springs/weave.hpp"
 
 #include <algorithm>
-
 #include <utility>
 
 #undef HWY_TARGET_INCLUDE
@@ -235,21 +234,18 @@ HWY_EXPORT(load_rows);
 HWY_EXPORT(store_rows);
 HWY_EXPORT(sweep_rows);
 
-void Weave::cover(const Dynamics& dynamics, std::size_t begin, std::size_t end) {
+void Weave::load(const Dynamics& dynamics, const PackedParticles& particles, std::size_t begin,
+                 std::size_t end) {
   const Sheet& sheet = *dynamics.network.sheet;
   pitch = sheet.cells + 2;
   first_row = begin;
   cells.resize((end - begin + 4) * pitch);
-  std::fill_n(cells.rbegin(), 2 * pitch,
-              Cell{});  // even a spring that is masked out would pass on an old NaN
+  // Even a spring that is masked out would pass on an old NaN.
+  std::fill_n(cells.rbegin(), 2 * pitch, Cell{});
   free_lanes.resize(cells.size());
   if (dynamics.outside_force) outside_forces.resize(cells.size());
   is_pushed.resize(end - begin);
   forces.resize(3 * pitch + 1);
-}
-
-void Weave::load(const Dynamics& dynamics, const PackedParticles& particles, std::size_t begin,
-                 std::size_t end) {
   HWY_DYNAMIC_DISPATCH(load_rows)(*this, dynamics, particles, begin, end);
 }
 

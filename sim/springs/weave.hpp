@@ -16,10 +16,9 @@ struct Weave {
     Vectors position, velocity;
   };
 
-  // Makes room for the rows [begin, end).
-  void cover(const Dynamics& dynamics, std::size_t begin, std::size_t end);
-  // These copy the rows [begin, end).
+  // Takes the rows [begin, end) in place of those that it had.
   void load(const Dynamics& dynamics, const PackedParticles& particles, std::size_t begin, std::size_t end);
+  // These copy the rows [begin, end).
   void store(const Sheet& sheet, PackedParticles& particles, std::size_t begin, std::size_t end) const;
   void copy(const Sheet& sheet, const Weave& other, std::size_t begin, std::size_t end);
   // Advances the rows [begin, end) by h seconds. It reads the sheet's reach above and below them.
