@@ -49,7 +49,7 @@ class Search {
     for (std::size_t i = 0; i < block_pairs; ++i) probe(blocks[i], near[i], hit_lanes_ + i * width);
     std::size_t hits = 0;
     for (std::size_t i = 0; i < block_pairs * width; i += lanes)
-      hits += append(Iota(integers, i),
+      hits += append(counting_from(i),
                      bits_of(RebindMask(floats, LoadU(integers, hit_lanes_ + i) != Zero(integers))),
                      hits_ + hits);
     std::size_t candidates = candidates_;

@@ -35,6 +35,12 @@ HWY_INLINE Floats clamp(Floats value, float low, float high) { return Min(Max(va
 HWY_INLINE Floats mix(Floats a, Floats b, Floats share) { return MulAdd(b - a, share, a); }
 HWY_INLINE float sum_of(Floats value) { return GetLane(SumOfLanes(floats, value)); }
 
+// first, first + 1 and so on. Highway 1.0's Iota stores them one by one, and the load that follows stalls.
+HWY_INLINE Integers counting_from(std::ptrdiff_t first) {
+  static constexpr std::int32_t counts[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  return LoadU(integers, counts) + Set(integers, static_cast<std::int32_t>(first));
+}
+
 // Lane i of the mask is bit i.
 HWY_INLINE unsigned bits_of(Mask mask) {
   static_assert(std::endian::native == std::endian::little);
@@ -45,10 +51,17 @@ HWY_INLINE unsigned bits_of(Mask mask) {
 
 // Lane i of the mask is bit first + i. It may read eight bytes.
 HWY_INLINE Mask mask_of(const std::uint16_t* bits, std::size_t first) {
-  if constexpr (lanes >= 8)
-    return LoadMaskBits(floats, reinterpret_cast<const std::uint8_t*>(bits) + first / 8);
-  const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(*bits >> first)};
-  return LoadMaskBits(floats, bytes);
+  if constexpr (lanes == max_lanes) return LoadMaskBits(floats, reinterpret_cast<const std::uint8_t*>(bits));
+  // Without mask registers, Highway spreads the bits with four instructions, where a table takes one load.
+  alignas(32) static constexpr auto masks = [] {
+    std::array<std::array<std::int32_t, 8>, 256> table{};
+    for (unsigned row = 0; row < table.size(); ++row) {
+      for (unsigned lane = 0; lane < 8; ++lane) table[row][lane] = (row >> lane & 1) == 0 ? 0 : -1;
+    }
+    return table;
+  }();
+  const unsigned byte = reinterpret_cast<const std::uint8_t*>(bits)[first / 8];
+  return MaskFromVec(BitCast(floats, LoadU(integers, &masks[byte][first % 8])));
 }
 
 // Stores the lanes whose bits are set side by side, and gives their number. It may overwrite a whole vector.

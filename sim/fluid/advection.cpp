@@ -47,7 +47,7 @@ struct Sampler {
       dy = all(steps) * load(v + x);
     }
     // The move is kept apart from the position, which would swallow a small one.
-    const Floats columns = hn::Iota(floats, 0) + all(static_cast<float>(x));
+    const Floats columns = ConvertTo(floats, counting_from(x));
     dx = Min(Max(dx, all(low.x) - columns), all(high.x) - columns);
     dy = clamp(dy, low.y, high.y);
     HWY_ALIGN std::int32_t indices[lanes];

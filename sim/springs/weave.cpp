@@ -153,7 +153,7 @@ class Sweep {
     for (std::ptrdiff_t lane = 0; lane < width; lane += lanes) {
       const auto sum = [&](const Vectors& own, const Vectors& border, std::ptrdiff_t shift,
                            int shifted_in) HWY_ATTR {
-        const Mask is_stray = RebindMask(floats, Iota(integers, lane) == Set(integers, shifted_in));
+        const Mask is_stray = RebindMask(floats, counting_from(lane) == Set(integers, shifted_in));
         return plus(lanes_of(own, lane), select(is_stray, all(glm::vec3(0)), lanes_of(border, lane + shift)));
       };
       const Triples on_first = sum(*first, last[1], -1, 0);
