@@ -14,9 +14,13 @@ install(DIRECTORY docs TYPE DOC)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kinelab)
 set_target_properties(kinelab_sim PROPERTIES EXPORT_NAME sim)
 install(TARGETS kinelab_sim EXPORT kinelab-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab)
-install(DIRECTORY sim DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab FILES_MATCHING PATTERN "*.hpp"
-        PATTERN "*-inl.hpp" EXCLUDE REGEX "gltf/(document|primitive)" EXCLUDE
-        REGEX "core/batcher|contact/(round|screen|touch_batches)|springs/(packed_stepper|sheet|weave|xpbd_batch)" EXCLUDE)
+# An installed header is a promise to users, so only those on this list are installed.
+file(STRINGS cmake/installed-headers.txt installed_headers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/installed-headers.txt)
+foreach(header IN LISTS installed_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab/${folder})
+endforeach()
 install(EXPORT kinelab-targets NAMESPACE kinelab:: DESTINATION ${package_folder})
 write_basic_package_version_file(kinelab-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/kinelab-config.cmake ${PROJECT_BINARY_DIR}/kinelab-config-version.cmake

@@ -6,6 +6,10 @@ kinelab_precompile(kinelab_sim)
 target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
 
+# So that it links into a plug-in or a Python module. The option lets its functions still inline each other.
+set_target_properties(kinelab_sim PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(kinelab_sim PRIVATE -fno-semantic-interposition)
+
 # Every Highway target is one more compilation of every kernel. The first two add nothing over their
 # neighbours, and SVE's vectors cannot be members of a struct.
 target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
