@@ -6,6 +6,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
+#include "sim/io/blanks.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::sim {
@@ -26,12 +27,16 @@ bool LineReader::next_line() {
   rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
   if (line_.find('\0') != std::string_view::npos) fail("this is not UTF-8 text; save it as UTF-8");
 
-  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\v' || c == '\f'; };
   const std::string_view content = line_.substr(0, line_.find(comment_));
-  for (auto at = content.begin(); (at = std::find_if_not(at, content.end(), is_blank)) != content.end();) {
-    const auto end = std::find_if(at, content.end(), is_blank);
-    words_.emplace_back(at, end);
-    at = end;
+  for (std::size_t start = 0, at = 0; start < content.size();) {
+    const std::size_t gap = at < content.size() ? space_at(content, at) : 1;
+    if (gap == 0) {
+      ++at;
+      continue;
+    }
+    const std::string_view word = trimmed(content.substr(start, at - start));
+    if (!word.empty()) words_.push_back(word);
+    start = at += gap;
   }
   return true;
 }
@@ -66,8 +71,11 @@ double LineReader::coordinate(std::string_view word) const {
 }
 
 void LineReader::refuse_no_break_space(std::string_view text) const {
-  if (text.find("\xC2\xA0") != std::string_view::npos)
-    fail("this line has a no-break space; use a plain one");
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (space_at(text, at) > 1) fail("this line has a no-break space or the like; use a plain one");
+    if (invisible_at(text, at) > 0)
+      fail(in_quotes(text) + " has a character that editors do not show; retype it");
+  }
 }
 
 std::string LineReader::located(std::string_view message) const {

@@ -22,7 +22,7 @@ class LineReader {
 
   // The line as written, without its ending.
   std::string_view line() const { return line_; }
-  // The line's words, split at spaces and tabs.
+  // The line's words, split at tabs and at spaces of any kind, no-break ones too.
   std::span<const std::string_view> words() const { return words_; }
   int line_number() const { return line_number_; }
   const std::string& file_name() const { return file_name_; }
@@ -32,7 +32,7 @@ class LineReader {
   std::int64_t integer(std::string_view word) const;
   // A number within limits::coordinate.
   double coordinate(std::string_view word) const;
-  // Fails if the text has one. They come with pasted text, and look like plain spaces.
+  // Fails if the text has one, or a character with no width. They come with pasted text, and do not show.
   void refuse_no_break_space(std::string_view text) const;
 
   // "file:line: message", for this line.

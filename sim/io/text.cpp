@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "sim/core/error.hpp"
+#include "sim/io/blanks.hpp"
 
 namespace kinelab::sim {
 
@@ -46,10 +47,16 @@ bool equal_ignoring_case(std::string_view a, std::string_view b) {
 }
 
 std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view blanks = " \t\r\n\v\f";
-  const std::size_t first = text.find_first_not_of(blanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+  std::size_t first = text.size(), end = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    if (const std::size_t blank = space_at(text, at) + invisible_at(text, at)) {
+      at += blank;
+    } else {
+      first = std::min(first, at);
+      end = ++at;
+    }
+  }
+  return end == 0 ? std::string_view() : text.substr(first, end - first);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -64,12 +71,20 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::string in_quotes(std::string_view text) {
+  std::size_t shown = std::min(text.size(), longest_quote);
+  while (shown < text.size() && shown < longest_quote + 3 && (text[shown] & 0xC0) == 0x80)
+    ++shown;  // to the end of a character
   std::string result = "'";
-  for (const char c : text.substr(0, longest_quote)) {
-    const auto code = static_cast<unsigned char>(c);
-    result += code < 0x20 || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, c);
+  for (std::size_t at = 0; at < shown; ++at) {
+    const auto code = static_cast<unsigned char>(text[at]);
+    if (const std::size_t length = invisible_at(text, at)) {
+      result += "<invisible character>";
+      at += length - 1;
+    } else {
+      result += code < 0x20 || code == 0x7f ? fmt::format("\\x{:02x}", code) : std::string(1, text[at]);
+    }
   }
-  return result + (text.size() > longest_quote ? "...'" : "'");
+  return result + (shown < text.size() ? "...'" : "'");
 }
 
 double parse_number(std::string_view text) {
@@ -87,6 +102,8 @@ double parse_number(std::string_view text) {
     cause = "is not a number: it has a comma, and decimals are written with a point";
   } else if (std::any_of(text.begin(), text.end(), [](char c) { return (c & 0x80) != 0; })) {
     cause = "is not a number: it has a character outside ASCII, such as a typographic minus or space";
+  } else if (error == std::errc{} && !whole_text && (*end == '-' || *end == '+' || *end == '.')) {
+    cause = "is not a number: it may be two with no space between them";
   }
   throw InputError(fmt::format("{} {}", in_quotes(text), cause));
 }

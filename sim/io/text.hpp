@@ -10,6 +10,7 @@ namespace kinelab::sim {
 
 std::string lower_case(std::string_view text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
+// Without the blanks at its ends, which include no-break spaces and characters with no width.
 std::string_view trimmed(std::string_view text);
 
 // The trimmed pieces between separators. Blank text has none.
