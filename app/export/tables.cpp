@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "app/scenes/imported_mesh.hpp"
+
 namespace kinelab::app {
 
 namespace {
@@ -71,6 +73,7 @@ void add_joints_rows(CsvText& csv, const Simulation& simulation, std::int64_t fr
 }
 
 std::string obj_text(const Body& body) {
+  if (body.source) return body.source->obj_text(body.vertices);
   std::string text;
   const auto out = std::back_inserter(text);
   for (const glm::vec3& v : body.vertices) fmt::format_to(out, "v {} {} {}\n", v.x, v.y, v.z);

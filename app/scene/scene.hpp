@@ -45,11 +45,15 @@ class Readings {
   std::span<double> values_;
 };
 
+class ImportedMesh;
+
 // The simulated or skinned thing alone, for --obj. Indices count from 0.
 struct Body {
   std::vector<glm::vec3> vertices;
   std::vector<glm::uvec3> triangles;
   std::vector<glm::uvec2> lines;
+  // The file that the vertices came from, if any. They are then written back into it, in its own frame.
+  std::shared_ptr<const ImportedMesh> source;
 };
 
 // A joint, for --joints and the joint tree.
@@ -107,9 +111,11 @@ class Scene {
   virtual void measure(const Settings& /*settings*/, Readings& /*readings*/) const {}
   virtual std::optional<Body> body(const Settings& /*settings*/) const { return {}; }
   virtual std::vector<JointPosition> joints(const Settings& /*settings*/) const { return {}; }
-  // The whole clip, as edited, as the text of a BVH file.
   virtual bool has_bvh() const { return false; }
-  virtual std::string bvh(const Settings& /*settings*/) const { return {}; }
+  // The clip, as edited, as the text of a BVH file: so many frames at that rate, or else all its own.
+  virtual std::string bvh(const Settings& /*settings*/, std::optional<Clip> /*sampling*/ = {}) const {
+    return {};
+  }
   // What was skipped in the scene's file, or else deserves the user's attention.
   virtual std::vector<std::string> warnings() const { return {}; }
 };

@@ -1,6 +1,6 @@
+#include "app/scenes/imported_mesh.hpp"
 #include "app/scenes/soft/soft_scene.hpp"
-#include "sim/io/input_file.hpp"
-#include "sim/io/obj.hpp"
+#include "app/scenes/up_axis.hpp"
 
 namespace kinelab::app {
 
@@ -12,24 +12,16 @@ constexpr float drop_height = 0.62F;
 
 bool is_box(const Settings& settings) { return settings.text("collider") == "box"; }
 
-// The user's mesh, `width` across its longest side, just above the collider. A flat upright one is laid down.
-sim::Shape shape_from_file(const Settings& settings) {
-  sim::TriangleMesh mesh = sim::read_obj(sim::read_file(settings.text("file")), settings.text("file"));
-  render::Bounds bounds;
-  for (const glm::vec3& position : mesh.positions) bounds.add(position);
-  const glm::vec3 size = bounds.high - bounds.low;
-  const int up = size.z < 0.1F * size.y ? 2 : size.x < 0.1F * size.y ? 0 : 1;
-  for (glm::vec3& position : mesh.positions) {
-    const glm::vec3 turned(position[(up + 2) % 3], position[up] + size[up] / 2, position[(up + 1) % 3]);
-    position = settings.real("width") * turned + glm::vec3(0, drop_height, 0);
-  }
-  double volume = 0;  // seen from below, which is negative if the faces are wound inward or downward
-  for (const glm::uvec3& t : mesh.triangles)
-    volume += dot(mesh.positions[t.x], cross(mesh.positions[t.y], mesh.positions[t.z]));
-  if (volume < 0) {
-    for (glm::uvec3& t : mesh.triangles) std::swap(t.y, t.z);
-  }
-  sim::Shape shape = sim::mesh_shape(std::move(mesh.positions), std::move(mesh.triangles));
+// The user's mesh, just above the collider, or null for the plain sheet.
+std::shared_ptr<const ImportedMesh> import_mesh(const Settings& settings) {
+  if (settings.text("file").empty()) return nullptr;
+  return std::make_shared<ImportedMesh>(
+      settings.text("file"),
+      ImportedMesh::Placement{settings.text("up"), settings.real("width"), drop_height});
+}
+
+sim::Shape shape_of(const ImportedMesh& mesh) {
+  sim::Shape shape = sim::mesh_shape(mesh.positions(), mesh.triangles());
   for (const glm::vec3& position : shape.positions)
     shape.uvs.emplace_back(position.x + 0.3F * position.y, position.z + position.y);
   return shape;
@@ -37,7 +29,9 @@ sim::Shape shape_from_file(const Settings& settings) {
 
 class Drape : public SceneOf<Drape, SoftScene> {
  public:
-  explicit Drape(const Settings& settings) : SceneOf(make_body(settings)) {
+  explicit Drape(const Settings& settings) : Drape(settings, import_mesh(settings)) {}
+  Drape(const Settings& settings, std::shared_ptr<const ImportedMesh> mesh)
+      : SceneOf(make_body(settings, mesh.get())), mesh_(std::move(mesh)) {
     double total = 0;
     double count = 0;
     for (const sim::Spring& spring : body_.shape().springs) {
@@ -61,7 +55,17 @@ class Drape : public SceneOf<Drape, SoftScene> {
   void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, {0, 1, 0}); }
 
   Framing framing(const Settings& settings) const override {
+    if (mesh_) return mesh_->framing();
     return {.center = {0, 0.3F, 0}, .radius = std::max(0.58F, 0.5F * settings.real("width"))};
+  }
+
+  std::optional<Body> body(const Settings& settings) const override {
+    std::optional<Body> result = SoftScene::body(settings);
+    result->source = mesh_;
+    return result;
+  }
+  std::vector<std::string> warnings() const override {
+    return mesh_ ? mesh_->warnings() : std::vector<std::string>();
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
@@ -74,14 +78,14 @@ class Drape : public SceneOf<Drape, SoftScene> {
   }
 
  private:
-  static sim::SoftBody make_body(const Settings& settings) {
+  static sim::SoftBody make_body(const Settings& settings, const ImportedMesh* mesh) {
     sim::Shape box;  // as a mesh too, so that its corners cannot come up between the particles
     if (is_box(settings)) box = sim::cube_shape(2, 1);
     for (glm::vec3& corner : box.positions) corner *= 2.0F * box_half_size;
-    return sim::SoftBody(
-        settings.text("file").empty() ? level_sheet(settings, drop_height) : shape_from_file(settings), box);
+    return sim::SoftBody(mesh != nullptr ? shape_of(*mesh) : level_sheet(settings, drop_height), box);
   }
 
+  std::shared_ptr<const ImportedMesh> mesh_;
   float edge_ = 0;  // m, the mean
 };
 
@@ -109,6 +113,7 @@ SceneType drape_scene() {
                       .may_sleep = true},
                      "Lift the first particle");
   scene.file("file", "An .obj mesh to drape in place of the sheet, scaled to `width`");
+  declare_up(scene);
   scene.group = "Material";
   scene.choice("collider", "box", {"box", "sphere"}, "What it falls on").on_restart();
   scene.choice("contact", "slide", {"slide", "revert"},

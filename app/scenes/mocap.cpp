@@ -82,9 +82,11 @@ class Mocap : public SceneOf<Mocap> {
     return joint_positions(motion_->skeleton, world_);
   }
   bool has_bvh() const override { return true; }
-  std::string bvh(const Settings& /*settings*/) const override {
-    return sim::write_bvh(motion_->skeleton, motion_->frames, rate_,
-                          [&](int frame) { return edits_->pose(*motion_, frame, work_->pose); });
+  std::string bvh(const Settings& /*settings*/, std::optional<Clip> sampling) const override {
+    const Clip written = sampling.value_or(*clip());
+    return sim::write_bvh(motion_->skeleton, written.frames, written.rate, [&](int frame) {
+      return edits_->pose(*motion_, clip()->frame_at(frame / written.rate), work_->pose);
+    });
   }
   std::vector<std::string> warnings() const override { return motion_->warnings; }
 
