@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "app/scene/registry.hpp"
+#include "app/session/first_defaults.hpp"
 #include "app/session/toml_file.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/io/output_file.hpp"
@@ -169,7 +170,7 @@ void save_recording(const Recording& recording, const fs::path& path) {
       "# A kinelab recording. Play it with `kinelab open FILE`, or export it with `kinelab run FILE`.\n"
       "version = {}\nscene = {}\nseed = {}\nduration = {}\nset = {}\n\nevents = [\n",
       format_version, Writer::text(recording.scene), recording.seed, Writer::real(recording.duration),
-      writer.table(recording.assignments)));
+      writer.table(with_changed_defaults(writer.declaration, recording.assignments))));
   for (const auto& [step, event] : recording.events) {
     file.write(fmt::format("  {{step = {}, {}}},\n", step, std::visit(writer, event)));
   }
@@ -206,6 +207,7 @@ Recording load_recording(const fs::path& path) {
     if (!(r[2] > 0)) file.fail(entry, "the zoom must be more than 0");
     recording.camera.push_back({step, {r[0], r[1], r[2], {r[3], r[4]}}});
   });
+  recording.assignments = with_first_defaults(reader.declaration, std::move(recording.assignments));
   return recording;
 }
 
