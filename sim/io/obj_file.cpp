@@ -13,7 +13,7 @@ namespace kinelab::sim {
 
 namespace {
 
-constexpr std::size_t most_warnings = 20;
+constexpr std::size_t most_keywords_named = 8;
 constexpr std::string_view label_keywords[] = {"o", "g", "s", "mtllib", "usemtl"};
 
 class Reader {
@@ -33,11 +33,15 @@ class Reader {
         file_.labels.emplace(file_.faces.size(), keyword + words_from(1));
       } else if (keyword != "vn") {
         lines_.refuse_no_break_space(words_[0]);
-        warn_once(fmt::format("skipping the lines that start with {}; only vertices and faces make cloth",
-                              in_quotes(keyword)));
+        skip(keyword);
       }
     }
     if (file_.faces.empty()) lines_.fail("the file ends with no face (`f`) of 3 or more vertices in it");
+    if (!skipped_.empty()) {
+      file_.warnings.push_back(
+          fmt::format("{}only vertices and faces make cloth; skipping the lines that start with {}",
+                      first_skipped_, fmt::join(skipped_, ", ")));
+    }
     return std::move(file_);
   }
 
@@ -61,8 +65,13 @@ class Reader {
   }
 
   void warn_once(const std::string& message) {
-    if (warned_.size() < most_warnings && warned_.insert(message).second)
-      file_.warnings.push_back(lines_.located(message));
+    if (warned_.insert(message).second) file_.warnings.push_back(lines_.located(message));
+  }
+
+  void skip(const std::string& keyword) {
+    if (skipped_.empty()) first_skipped_ = lines_.located("");
+    if (skipped_.size() > most_keywords_named || std::ranges::count(skipped_, in_quotes(keyword)) > 0) return;
+    skipped_.push_back(skipped_.size() < most_keywords_named ? in_quotes(keyword) : "and more");
   }
 
   void read_vertex() {
@@ -122,6 +131,8 @@ class Reader {
   LineReader lines_;
   std::vector<std::string_view> words_;  // of the whole statement
   std::set<std::string> warned_;
+  std::vector<std::string> skipped_;  // keywords, in quotes
+  std::string first_skipped_;         // "file:line: "
   ObjFile file_;
 };
 

@@ -251,7 +251,10 @@ class Machine {
 
 }  // namespace
 
-BonesFrame play_bones(const BonesScript& script, double f) { return Machine(script, f).run(); }
+BonesFrame play_bones(const BonesScript& script, double f) {
+  if (!std::isfinite(f)) throw InputError(fmt::format("{}: there is no frame {}", script.file_name, f));
+  return Machine(script, f).run();
+}
 
 void check_bones(const BonesScript& script) {
   for (std::int64_t f = 0; f < script.header.frames; ++f) play_bones(script, static_cast<double>(f));

@@ -21,7 +21,7 @@ struct BonesFrame {
   std::vector<Object> objects;      // the world, the camera, and then the script's own
   glm::dmat4 projection{1};
 
-  const glm::dmat4& camera() const { return objects[1].world; }
+  const glm::dmat4& camera() const { return objects.at(1).world; }
 };
 
 // Runs the script for frame f. Throws InputError with the file, the line and the frame.

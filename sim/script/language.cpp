@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/core/error.hpp"
 #include "sim/io/line_reader.hpp"
 #include "sim/io/text.hpp"
 
@@ -70,17 +71,22 @@ constexpr Command springs_commands[] = {
 
 constexpr std::array kinds = {ScriptKind::bones, ScriptKind::fluid, ScriptKind::springs};
 
+std::size_t place_of(ScriptKind kind) {
+  const auto place = static_cast<std::size_t>(kind);
+  if (place >= kinds.size()) throw InputError("a script's kind is bones, fluid or springs");
+  return place;
+}
+
 }  // namespace
 
 std::string_view name_of(ScriptKind kind) {
-  if (kind == ScriptKind::bones) return "bones";
-  return kind == ScriptKind::fluid ? "fluid" : "springs";
+  constexpr std::string_view names[] = {"bones", "fluid", "springs"};
+  return names[place_of(kind)];
 }
 
 std::span<const Command> commands_of(ScriptKind kind) {
-  if (kind == ScriptKind::bones) return bones_commands;
-  if (kind == ScriptKind::fluid) return fluid_commands;
-  return springs_commands;
+  constexpr std::span<const Command> commands[] = {bones_commands, fluid_commands, springs_commands};
+  return commands[place_of(kind)];
 }
 
 const Command* find_command(ScriptKind kind, std::string_view keyword) {

@@ -49,7 +49,7 @@ RayScene::RayScene(std::string_view text, const std::string& file_name, const Sp
   std::vector<glm::vec3> vertices;
   auto piece = script.pieces.begin();
   for (LineReader reader(text, file_name); reader.next_words();) {
-    if (reader.line_number() == piece->line) {
+    if (piece != script.pieces.end() && reader.line_number() == piece->line) {
       auto& colors = piece->kind == SpringsScript::Piece::Kind::balls ? ball_colors : anchor_colors;
       colors.insert(colors.end(), piece++->count, color);
     }
@@ -65,6 +65,8 @@ RayScene::RayScene(std::string_view text, const std::string& file_name, const Sp
     if (keyword == "forward") forward = direction(reader, 3);
     if (keyword == "up") up = direction(reader, 3);
   }
+  if (ball_colors.size() != script.start.balls.size() || anchor_colors.size() != script.start.anchors.size())
+    throw InputError(file_name + ": this is not the text that the springs script was read from");
 }
 
 }  // namespace kinelab::sim

@@ -35,11 +35,13 @@ void refuse_other_kind(std::string_view text, const std::string& file_name, Scri
 }  // namespace
 
 std::string ScriptHeader::frame_name(std::int64_t frame, std::string_view extension) const {
+  if (frame < 0) throw InputError(fmt::format("frames count from 0, so there is no frame {}", frame));
   return fmt::format("{}{:03}{}", base, frame, extension);
 }
 
 ScriptReader::ScriptReader(std::string_view text, std::string file_name, ScriptKind kind)
     : LineReader(text, std::move(file_name)), kind_(kind) {
+  name_of(kind);  // refuses a value that is none of the three
   refuse_other_kind(text, this->file_name(), kind);
 }
 
@@ -55,7 +57,11 @@ bool ScriptReader::next_command_or_text() {
   command_ = nullptr;
   if (!next_line()) return false;
   if (!words().empty()) command_ = find_command(kind_, words()[0]);
-  if (!command_) return true;
+  if (!command_) {
+    // Passing over such a line would quietly drop a command that looks right in an editor.
+    if (!words().empty()) refuse_no_break_space(words()[0]);
+    return true;
+  }
 
   check_argument_count();
   if (keyword() == output_keyword(kind_)) read_output();
@@ -66,20 +72,29 @@ bool ScriptReader::next_command_or_text() {
   return true;
 }
 
+std::string_view ScriptReader::argument_at(std::size_t argument) const {
+  if (argument >= arguments().size())
+    fail(fmt::format("this line has {} arguments, and none of index {}", arguments().size(), argument));
+  return arguments()[argument];
+}
+
 std::int64_t ScriptReader::count_at(std::size_t argument, std::int64_t most, std::string_view what) const {
-  const std::int64_t count = integer(arguments()[argument]);
+  const std::int64_t count = integer(argument_at(argument));
   if (count < 1) fail(fmt::format("the number of {} must be at least 1, not {}", what, count));
   at_this_line([&] { limits::require_within(static_cast<double>(count), most, what); });
   return count;
 }
 
 void ScriptReader::fail_usage(std::string_view cause) const {
+  if (!command_) fail(cause);
   const std::string usage = fmt::format("{} {}", keyword(), command_->arguments);
   fail(fmt::format("{}; write `{}`", cause, trimmed(usage)));
 }
 
 void ScriptReader::warn(std::string_view message) {
-  if (header_.warnings.size() < most_warnings) header_.warnings.push_back(located(message));
+  if (header_.warnings.size() <= most_warnings)
+    header_.warnings.push_back(
+        located(header_.warnings.size() < most_warnings ? message : "and so on; no more warnings are shown"));
 }
 
 ScriptHeader ScriptReader::finish() {
@@ -96,13 +111,15 @@ void ScriptReader::check_argument_count() const {
   const std::size_t wanted = names.empty() ? 0 : 1 + std::count(names.begin(), names.end(), ' ');
   if (arguments().size() == wanted) return;
 
-  // Commas and pasted spaces join arguments together, and are then the real cause.
+  // Commas and lost spaces join arguments together, and are then the real cause.
   for (const std::string_view word : arguments()) {
     if (word.find(',') != std::string_view::npos) {
       fail(in_quotes(word) + " has a comma; split arguments with spaces, and write decimals with a point");
     }
+    if (word.find_first_of("+-.0123456789") == 0 &&
+        word.find_first_not_of("+-.0123456789") == std::string_view::npos)
+      number(word);
   }
-  refuse_no_break_space(line());
   fail_usage(fmt::format("`{}` takes {} argument{}, not {}", keyword(), wanted, wanted == 1 ? "" : "s",
                          arguments().size()));
 }
@@ -123,10 +140,8 @@ void ScriptReader::read_output() {
 
 void ScriptReader::warn_of_unknown_keyword() {
   const std::string_view word = words()[0];
-  // Skipping such a line would quietly drop a command that looks right in an editor.
-  refuse_no_break_space(word);
   std::string unknown = lower_case(word);
-  if (unknown_keywords_.size() == most_warnings) return;
+  if (unknown_keywords_.size() > most_warnings) return;
   if (std::find(unknown_keywords_.begin(), unknown_keywords_.end(), unknown) != unknown_keywords_.end())
     return;
   unknown_keywords_.push_back(std::move(unknown));

@@ -45,8 +45,8 @@ class ScriptReader : public LineReader {
   // In lower case.
   std::string_view keyword() const { return command_ ? command_->keyword : ""; }
   // As many as the command takes, unless their number varies.
-  std::span<const std::string_view> arguments() const { return words().subspan(1); }
-  double number_at(std::size_t argument) const { return number(arguments()[argument]); }
+  std::span<const std::string_view> arguments() const { return words().subspan(words().empty() ? 0 : 1); }
+  double number_at(std::size_t argument) const { return number(argument_at(argument)); }
   // A whole number from 1 to `most`. `what` is a plural for the message, such as "steps for each image".
   std::int64_t count_at(std::size_t argument, std::int64_t most, std::string_view what) const;
 
@@ -64,6 +64,7 @@ class ScriptReader : public LineReader {
   ScriptHeader finish();
 
  private:
+  std::string_view argument_at(std::size_t argument) const;
   void check_argument_count() const;
   void read_output();
   void warn_of_unknown_keyword();

@@ -2,16 +2,24 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <glm/geometric.hpp>
 #include <optional>
+#include <set>
 
 #include "sim/core/limits.hpp"
+#include "sim/io/text.hpp"
 
 namespace kinelab::sim {
 
 namespace {
 
 using Kind = SpringsScript::Piece::Kind;
+
+constexpr std::string_view ray_tracer_keywords[] = {
+    "png",  "color",  "sphere",  "plane",    "sun",       "bulb",         "xyz", "trif",      "trig",
+    "trit", "normal", "texture", "texcoord", "eye",       "forward",      "up",  "fisheye",   "panorama",
+    "dof",  "aa",     "expose",  "bounces",  "shininess", "transparency", "ior", "roughness", "gi"};
 
 class Parser {
  public:
@@ -52,8 +60,21 @@ class Parser {
     return {position, velocity, *radius_, mass_, elasticity_};
   }
 
+  // Such a line is copied like any other, but a misspelt command would be lost that way.
+  void warn_of_unknown_keyword(std::string_view word) {
+    const std::string keyword = lower_case(word);
+    if (std::ranges::count(ray_tracer_keywords, keyword) > 0 || !unknown_keywords_.insert(keyword).second)
+      return;
+    std::vector<std::string> known(std::begin(ray_tracer_keywords), std::end(ray_tracer_keywords));
+    for (const Command& command : commands_of(ScriptKind::springs))
+      known.emplace(known.begin(), command.keyword);
+    reader_.warn(fmt::format("copying the unknown keyword {} for the ray tracer{}", in_quotes(word),
+                             suggestion(word, known)));
+  }
+
   void read_line() {
     const std::string_view keyword = reader_.keyword();
+    if (keyword.empty() && !reader_.words().empty()) warn_of_unknown_keyword(reader_.words()[0]);
     if (keyword.empty() || keyword == "fps") {
       (script_.pieces.back().text += reader_.line()) += '\n';
     } else if (keyword == "txts") {
@@ -137,7 +158,16 @@ class Parser {
   double mass_ = 1, elasticity_ = 1, constant_ = 0;
   double stiffest_ = 0;
   std::string stiffest_place_;
+  std::set<std::string> unknown_keywords_;
 };
+
+void require_copy_of_start(const BallWorld& world, const BallWorld& start) {
+  if (world.balls.size() != start.balls.size() || world.anchors.size() != start.anchors.size()) {
+    throw InputError(fmt::format("the world has {} balls and {} anchors, and its script {} and {}",
+                                 world.balls.size(), world.anchors.size(), start.balls.size(),
+                                 start.anchors.size()));
+  }
+}
 
 }  // namespace
 
@@ -146,17 +176,21 @@ SpringsScript::SpringsScript(std::string_view text, const std::string& file_name
 }
 
 void SpringsScript::advance(BallWorld& world) const {
+  if (updates_per_frame < 1)
+    throw InputError(fmt::format("a frame needs at least 1 update, not {}", updates_per_frame));
   for (int i = 0; i < updates_per_frame; ++i) world.update(1.0 / updates_per_frame);
 }
 
 std::string SpringsScript::scene_file(const BallWorld& world, std::int64_t frame) const {
+  require_copy_of_start(world, start);
   std::string file;
   for (const Piece& piece : pieces) {
     file += piece.text;
     if (piece.kind == Kind::header)
       file += fmt::format("png {} {} {}\n", header.width, header.height, header.frame_name(frame, ".png"));
-    for (const BallWorld::Ball& ball : std::span(piece.kind == Kind::balls ? world.balls : world.anchors)
-                                           .subspan(piece.first, piece.count)) {
+    for (std::size_t i = 0; i < piece.count; ++i) {
+      const BallWorld::Ball& ball =
+          (piece.kind == Kind::balls ? world.balls : world.anchors).at(piece.first + i);
       char line[128];
       file.append(line, fmt::format_to(line, FMT_COMPILE("sphere {} {} {} {}\n"), ball.position.x,
                                        ball.position.y, ball.position.z, ball.radius));
