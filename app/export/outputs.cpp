@@ -94,7 +94,10 @@ void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbi
 void Outputs::finish(const Simulation& simulation) {
   collect_picture();
   if (pictures_) pictures_->finish();
-  if (bvh_) bvh_->write(simulation.scene().bvh(simulation.settings()));
+  if (bvh_) {
+    const auto frames = static_cast<int>(options_.frames_for({}, simulation));
+    bvh_->write(simulation.scene().bvh(simulation.settings(), Clip{frames, fps_}));
+  }
   for (auto* file : {&csv_, &joints_, &bvh_}) {
     if (*file) (*file)->commit();
   }

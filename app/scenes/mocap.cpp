@@ -1,7 +1,9 @@
 #include "app/scene/scene.hpp"
 #include "app/scenes/mocap/edited_clip.hpp"
 #include "app/scenes/mocap/figure.hpp"
+#include "app/scenes/mocap/stance.hpp"
 #include "app/scenes/trail.hpp"
+#include "app/scenes/up_axis.hpp"
 #include "sim/core/scratch.hpp"
 #include "sim/mocap/bvh.hpp"
 
@@ -14,7 +16,7 @@ class Mocap : public SceneOf<Mocap> {
   explicit Mocap(const Settings& settings)
       : motion_(std::make_shared<sim::MotionClip>(load_motion(settings))),
         figure_(*motion_,
-                settings.text("up") == "auto" ? stands_along_z(*motion_) : settings.text("up") == "z") {}
+                settings.text("up") == "auto" ? guess_up(*motion_) : std::string_view(settings.text("up"))) {}
 
   void refine(Declaration& declaration) const override {
     declaration["rate"].initial = motion_->rate;
@@ -88,7 +90,11 @@ class Mocap : public SceneOf<Mocap> {
       return edits_->pose(*motion_, clip()->frame_at(frame / written.rate), work_->pose);
     });
   }
-  std::vector<std::string> warnings() const override { return motion_->warnings; }
+  std::vector<std::string> warnings() const override {
+    std::vector<std::string> all = motion_->warnings;
+    all.insert(all.end(), edits_->warnings().begin(), edits_->warnings().end());
+    return all;
+  }
 
  private:
   struct Grip {
@@ -167,7 +173,7 @@ SceneType mocap_scene() {
       .log_slider(10, 480)
       .valid(1e-4, 1e6)
       .on_restart();
-  scene.choice("up", "auto", {"auto", "y", "z"}, "The file's upward axis, for drawing only").on_restart();
+  declare_up(scene);
   scene.number("trail", 0.6, "s", "How long the trails of the head, hands and feet are")
       .slider(0, 3)
       .valid(0, 1e6);

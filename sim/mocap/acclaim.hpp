@@ -19,6 +19,7 @@ struct AcclaimSkeleton {
   Skeleton skeleton;
   std::vector<Freedoms> freedoms;  // for each joint
   double radians_per_unit = glm::radians(1.0);
+  std::vector<std::string> warnings{};  // each is "file:line: ..."
 };
 
 AcclaimSkeleton read_asf(std::string_view text, const std::string& file_name);

@@ -10,6 +10,8 @@
 #include "sim/io/line_reader.hpp"
 #include "sim/io/text.hpp"
 #include "sim/mocap/acclaim.hpp"
+#include "sim/mocap/arguments.hpp"
+#include "sim/mocap/number_list.hpp"
 
 namespace kinelab::sim {
 
@@ -40,10 +42,20 @@ std::vector<Channel> channels_of(int joint, const AcclaimSkeleton::Freedoms& fre
   return channels;
 }
 
+void require_freedoms(const AcclaimSkeleton& skeleton) {
+  require_parents_first(skeleton.skeleton);
+  if (skeleton.freedoms.size() != skeleton.skeleton.joints.size()) {
+    throw InputError(fmt::format("the skeleton has {} joints, and freedoms for {}", skeleton.skeleton.size(),
+                                 skeleton.freedoms.size()));
+  }
+  if (!std::isnormal(skeleton.radians_per_unit)) throw InputError("the skeleton's unit of angle has no size");
+}
+
 // With no frames yet. `columns` gets each joint's channels in the order of their numbers.
 MotionClip empty_clip(const AcclaimSkeleton& skeleton, bool forces_three,
                       std::vector<std::vector<Channel>>& columns) {
   MotionClip clip{skeleton.skeleton};
+  clip.warnings = skeleton.warnings;
   for (int joint = 0; joint < skeleton.skeleton.size(); ++joint) {
     clip.axes.push_back(skeleton.freedoms[joint].axes);
     columns.push_back(
@@ -74,6 +86,7 @@ class Reader {
         read_keyword(first);
       } else if (lines_.words().size() == 1 && first.find_first_not_of("0123456789") == std::string::npos) {
         start_frame();
+        check_frame_number();
       } else {
         read_bone(first);
       }
@@ -86,12 +99,38 @@ class Reader {
 
  private:
   void read_keyword(const std::string& keyword) {
+    const std::vector<std::string> switches{":degrees", ":radians", ":fully-specified",
+                                            ":force-all-joints-be-3dof"};
+    const auto words = lines_.words();
+    // These say where the clip came from, and change nothing in it.
+    if (keyword == ":asf-file" || keyword == ":asf-path" || keyword == ":frame-range") return;
+    if (keyword == ":samples-per-second") {
+      rate_ = words.size() == 2 ? lines_.number(words[1]) : 0;
+      if (rate_ < 1e-3 || rate_ > 1e6)
+        lines_.fail(":SAMPLES-PER-SECOND takes one number, from 0.001 to 1000000");
+      return;
+    }
+    if (std::ranges::count(switches, keyword) == 0) {
+      std::vector<std::string> known = switches;
+      known.emplace_back(":samples-per-second");
+      lines_.fail(
+          fmt::format("{} is no keyword of an AMC clip{}", in_quotes(words[0]), suggestion(keyword, known)));
+    }
+    if (words.size() > 1)
+      lines_.fail(fmt::format("{} is too much for a {} line", in_quotes(words[1]), words[0]));
     if (keyword == ":degrees" || keyword == ":radians")
       radians_per_unit_ = keyword == ":radians" ? 1 : glm::radians(1.0);
     is_fully_specified_ |= keyword == ":fully-specified";
-    forces_three_ |= keyword == ":force-all-joints-be-3dof";
-    if (keyword == ":samples-per-second" && lines_.words().size() == 2)
-      rate_ = std::clamp(lines_.number(lines_.words()[1]), 1e-3, 1e6);
+    if (keyword == ":force-all-joints-be-3dof" && !std::exchange(forces_three_, true) && clip_.frames > 0)
+      lines_.fail(fmt::format("{} must come before the first frame", words[0]));
+  }
+
+  void check_frame_number() {
+    const double before = std::exchange(frame_number_, lines_.number(lines_.words()[0]));
+    if (clip_.frames == 1 || frame_number_ == before + 1 || std::exchange(has_gap_, true)) return;
+    clip_.warnings.push_back(lines_.located(
+        fmt::format("frame {} follows frame {}; the frames are played one after another all the same",
+                    frame_number_, before)));
   }
 
   // Unless the clip says that it is fully specified, a bone that a frame leaves out stays as it was.
@@ -138,14 +177,14 @@ class Reader {
     if (std::exchange(last_seen_[joint], clip_.frames) == clip_.frames)
       lines_.fail(fmt::format("this frame already has a line for {}", in_quotes(words[0])));
     ++appearances_[joint];
-    if (words.size() - 1 != columns_[joint].size()) {
-      lines_.fail(
-          fmt::format("{} has {} numbers, and the skeleton gives it {} degrees of freedom; the clip may be "
-                      "cut short, or for another .asf",
-                      in_quotes(words[0]), words.size() - 1, columns_[joint].size()));
+    const NumberList numbers(lines_, words.subspan(1));
+    if (numbers.size() != columns_[joint].size()) {
+      lines_.fail(fmt::format("{} has {} numbers, and the skeleton gives it {} degrees of freedom{}",
+                              in_quotes(words[0]), numbers.size(), columns_[joint].size(),
+                              numbers.likely_cause("; the clip may be cut short, or for another .asf")));
     }
     for (std::size_t i = 0; const Channel& channel : columns_[joint]) {
-      const double value = lines_.coordinate(words[++i]);
+      const double value = numbers[i++];
       clip_.values[clip_.values.size() - clip_.channels.size() + channel.column] =
           channel.turns() ? radians_per_unit_ * value : value;
     }
@@ -157,6 +196,8 @@ class Reader {
   std::vector<std::string> names_;
   double radians_per_unit_, rate_ = 120;
   bool is_fully_specified_ = false, forces_three_ = false;
+  double frame_number_ = 0;
+  bool has_gap_ = false;
   MotionClip clip_;
   std::vector<std::vector<Channel>> columns_;
   std::vector<int> last_seen_,
@@ -166,10 +207,12 @@ class Reader {
 }  // namespace
 
 MotionClip read_amc(std::string_view text, const std::string& file_name, const AcclaimSkeleton& skeleton) {
+  require_freedoms(skeleton);
   return Reader(text, file_name, skeleton).read();
 }
 
 MotionClip rest_clip(const AcclaimSkeleton& skeleton) {
+  require_freedoms(skeleton);
   std::vector<std::vector<Channel>> columns;
   MotionClip clip = empty_clip(skeleton, false, columns);
   clip.add_rest_frame();

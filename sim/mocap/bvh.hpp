@@ -10,7 +10,9 @@ namespace kinelab::sim {
 // the order that CHANNELS lists. Throws InputError with the file and line.
 MotionClip read_bvh(std::string_view text, const std::string& file_name);
 
-// A BVH file whose joints have the same names and positions as the skeleton's have in these poses.
+// A BVH file of these poses. Each joint keeps its name and lies at the point that it turns about, which for
+// an Acclaim bone is its near end. Throws InputError for what BVH cannot hold, such as two joints of one
+// name.
 std::string write_bvh(const Skeleton& skeleton, int frames, double rate,
                       const std::function<Pose(int frame)>& pose_of);
 

@@ -10,6 +10,7 @@
 #include "sim/io/line_reader.hpp"
 #include "sim/io/text.hpp"
 #include "sim/mocap/bvh.hpp"
+#include "sim/mocap/number_list.hpp"
 
 namespace kinelab::sim {
 
@@ -70,6 +71,18 @@ class Reader {
     if (!has_brace) expect("{");
   }
 
+  void read_offset() {
+    if (!has_offset_.insert(open_.back()).second) lines_.fail("this joint already has an OFFSET");
+    std::vector<std::string_view> words;
+    for (std::size_t count = 0; count < 3; count += NumberList(lines_, std::span(words).last(1)).size())
+      words.push_back(next("a number"));
+    while (!words_.empty() && words_[0].find_first_of("+-.,0123456789") == 0) words.push_back(next(""));
+    const NumberList offset(lines_, words);
+    if (offset.size() != 3)
+      lines_.fail(fmt::format("OFFSET takes 3 numbers, not {}{}", offset.size(), offset.likely_cause()));
+    clip_.skeleton.joints[open_.back()].rest.translation = {offset[0], offset[1], offset[2]};
+  }
+
   void read_channels() {
     constexpr std::string_view kinds[] = {"xposition", "yposition", "zposition",
                                           "xrotation", "yrotation", "zrotation"};
@@ -92,7 +105,7 @@ class Reader {
     if (word == "}") {
       open_.pop_back();
     } else if (word == "offset") {
-      clip_.skeleton.joints[open_.back()].rest.translation = glm::dvec3{number(), number(), number()};
+      read_offset();
     } else if (word == "channels") {
       read_channels();
     } else if (!is_in_end_site && (open_.empty() || word == "joint" || word == "end")) {
@@ -121,17 +134,22 @@ class Reader {
     clip_.rate = 1 / labelled_number("Frame Time:", "frametime:");
     if (!(clip_.rate >= 1e-4 && clip_.rate <= 1e6))
       lines_.fail("the frame time must be from 0.000001 to 10000 seconds");
+    if (!words_.empty() && !words_[0].starts_with('#'))
+      lines_.fail(fmt::format("expected a new line after the frame time, not {}", in_quotes(words_[0])));
     while (clip_.frames < promised && !clip_.channels.empty()) {
       if (!lines_.next_words())
         lines_.fail(fmt::format("the clip is cut short: it has {} of its {} frames", clip_.frames, promised));
-      words_ = lines_.words();
-      if (words_.size() != clip_.channels.size()) {
-        lines_.fail(fmt::format("frame {} has {} numbers, and the skeleton has {} channels{}", clip_.frames,
-                                words_.size(), clip_.channels.size(),
-                                words_.size() < clip_.channels.size() ? "; the clip may be cut short" : ""));
+      const NumberList numbers(lines_, lines_.words());
+      if (numbers.size() != clip_.channels.size()) {
+        lines_.fail(fmt::format(
+            "frame {} has {} numbers, and the skeleton has {} channels{}", clip_.frames, numbers.size(),
+            clip_.channels.size(),
+            numbers.likely_cause(numbers.size() < clip_.channels.size() ? "; the clip may be cut short"
+                                                                        : "")));
       }
       for (const MotionClip::Channel& channel : clip_.channels)
-        clip_.values.push_back(channel.turns() ? glm::radians(number()) : number());
+        clip_.values.push_back(channel.turns() ? glm::radians(numbers[channel.column])
+                                               : numbers[channel.column]);
       ++clip_.frames;
     }
     if (lines_.next_words())
@@ -145,6 +163,7 @@ class Reader {
   MotionClip clip_;
   std::vector<int> open_;
   std::set<std::string> names_;
+  std::set<int> has_offset_;
 };
 
 }  // namespace

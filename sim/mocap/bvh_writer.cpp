@@ -1,5 +1,11 @@
 #include <fmt/format.h>
 
+#include <set>
+
+#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/io/text.hpp"
+#include "sim/mocap/arguments.hpp"
 #include "sim/mocap/bvh.hpp"
 #include "sim/rig/euler.hpp"
 
@@ -17,12 +23,34 @@ glm::dvec3 zxy_degrees(const glm::dquat& rotation) {
   return glm::degrees(glm::dvec3(a, b, std::atan2(z.x, z.z))) + 0.0;
 }
 
+void require_writable(const Skeleton& skeleton) {
+  require_parents_first(skeleton);
+  if (skeleton.joints.empty()) throw InputError("a BVH file needs at least one joint");
+  std::set<std::string_view> names;
+  std::vector<int> depths;
+  for (const Joint& joint : skeleton.joints) {
+    if (joint.parent < 0 ? joint.name.empty() : skeleton.joints[joint.parent].name.empty())
+      throw InputError("in a BVH file only the end of a bone may have no name");
+    if (joint.name.find_first_of("\r\n") != std::string::npos ||
+        (!joint.name.empty() && !names.insert(joint.name).second))
+      throw InputError("a BVH joint needs a name of its own, on one line, not " + in_quotes(joint.name));
+    depths.push_back(joint.parent < 0 ? 1 : depths[joint.parent] + 1);
+    limits::require_within(depths.back(), limits::nesting_depth, "nested joints");
+  }
+}
+
 class Writer {
  public:
-  explicit Writer(const Skeleton& skeleton)
-      : skeleton_(skeleton), children_(skeleton.joints.size()), slides_(skeleton.joints.size()) {
-    for (int j = 0; j < skeleton.size(); ++j) (parent(j) < 0 ? roots_ : children_[parent(j)]).push_back(j);
-    rest_ = as_bvh(skeleton.rest_pose());
+  explicit Writer(const Skeleton& source)
+      : source_(source), skeleton_(source), children_(source.joints.size()) {
+    for (int j = 0; j < source.size(); ++j) (parent(j) < 0 ? roots_ : children_[parent(j)]).push_back(j);
+    for (int j = 0; j < source.size(); ++j) {
+      if (children_[j].empty() && !source.joints[j].name.empty())
+        children_[j].push_back(skeleton_.add("", j));
+    }
+    children_.resize(skeleton_.joints.size());
+    slides_.resize(skeleton_.joints.size());
+    rest_ = as_bvh(source.rest_pose());
   }
 
   std::string write(int frames, double rate, const std::function<Pose(int)>& pose_of) {
@@ -55,27 +83,34 @@ class Writer {
  private:
   int parent(int joint) const { return skeleton_.joints[joint].parent; }
 
-  // An Acclaim bone turns about its near end and is named at its far end, but a BVH joint turns about itself.
-  // So a joint with one such child takes that child's rotation; where there are several, they get positions.
+  // A BVH joint lies where it turns, which for an Acclaim bone is its near end. An End Site that was added
+  // lies at the far end.
   Pose as_bvh(const Pose& pose) {
-    forward_kinematics(skeleton_, pose, world_);
-    const auto rotation = [&](int j) {
-      const bool hands_over =
-          children_[j].size() == 1 && skeleton_.joints[children_[j][0]].rest.origin != glm::dvec3(0);
-      return glm::normalize(glm::quat_cast(world_[hands_over ? children_[j][0] : j]));
-    };
-    Pose result;
+    require_pose(source_, pose);
+    forward_kinematics(source_, pose, world_);
+    Pose placed, result;  // in world space, and in the parent's
     for (int j = 0; j < skeleton_.size(); ++j) {
-      const glm::dquat undo = parent(j) < 0 ? glm::dquat(1, 0, 0, 0) : glm::conjugate(rotation(parent(j)));
-      result.push_back(
-          {undo * (position_of(world_[j]) - (parent(j) < 0 ? glm::dvec3(0) : position_of(world_[parent(j)]))),
-           undo * rotation(j)});
+      const bool is_added = j >= source_.size();
+      const glm::dmat4& world = world_[is_added ? parent(j) : j];
+      placed.push_back({world * glm::dvec4(is_added ? glm::dvec3(0) : pose[j].origin, 1),
+                        glm::normalize(glm::quat_cast(world))});
+      const Transform above = parent(j) < 0 ? Transform() : placed[parent(j)];
+      const glm::dquat undo = glm::conjugate(above.rotation);
+      result.push_back({undo * (placed[j].translation - above.translation), undo * placed[j].rotation});
     }
     return result;
   }
 
+  // An End Site has no channels, so the end of a bone that changes its length becomes a joint.
+  std::string name_of(int joint) const {
+    if (!skeleton_.joints[joint].name.empty() || !slides_[joint]) return skeleton_.joints[joint].name;
+    std::string name = fmt::format("{}_end{}", skeleton_.joints[parent(joint)].name, joint);
+    while (skeleton_.find(name) >= 0) name += '_';
+    return name;
+  }
+
   void write_joint(int joint, const std::string& indent) {
-    const std::string& name = skeleton_.joints[joint].name;
+    const std::string name = name_of(joint);
     const glm::dvec3 offset = rest_[joint].translation;
     text_ += fmt::format("{0}{1}{2}\n{0}{{\n{0}\tOFFSET {3} {4} {5}\n", indent,
                          name.empty()        ? "End Site"
@@ -93,7 +128,8 @@ class Writer {
     text_ += indent + "}\n";
   }
 
-  const Skeleton& skeleton_;
+  const Skeleton& source_;
+  Skeleton skeleton_;  // the same, with an End Site on each joint that has no child
   std::vector<std::vector<int>> children_;
   std::vector<int> roots_, written_;
   std::vector<bool> slides_;  // whether a joint needs position channels
@@ -106,6 +142,14 @@ class Writer {
 
 std::string write_bvh(const Skeleton& skeleton, int frames, double rate,
                       const std::function<Pose(int)>& pose_of) {
+  require_writable(skeleton);
+  if (frames < 0 || frames > limits::frames)
+    throw InputError(fmt::format("a BVH file has from 0 to {} frames, not {}", limits::frames, frames));
+  if (!(rate >= 1e-4 && rate <= 1e6))
+    throw InputError(fmt::format("a BVH file has from 0.0001 to 1000000 frames a second, not {}", rate));
+  if (!pose_of) throw InputError("write_bvh was given no function for the poses");
+  constexpr double bytes_each = 200;  // of a joint in a frame, while the text grows
+  limits::require_memory(bytes_each * frames * skeleton.size(), "the BVH file");
   return Writer(skeleton).write(frames, rate, pose_of);
 }
 

@@ -2,11 +2,16 @@
 
 #include <algorithm>
 
+#include "sim/core/error.hpp"
+#include "sim/mocap/arguments.hpp"
 #include "sim/rig/euler.hpp"
 
 namespace kinelab::sim {
 
 std::vector<Hinge> limb_of(const MotionClip& clip, int joint) {
+  require_parents_first(clip.skeleton);
+  require_joint(clip.skeleton, joint);
+  require_whole(clip);
   const std::vector<Joint>& joints = clip.skeleton.joints;
   // Of each joint's own bone and the longest line of bones below it.
   std::vector<double> lengths(joints.size());
@@ -36,6 +41,17 @@ std::vector<Hinge> limb_of(const MotionClip& clip, int joint) {
 
 void displace(const Skeleton& skeleton, int joint, const std::vector<Hinge>& limb, glm::dvec3 offset,
               Pose& pose) {
+  require_parents_first(skeleton);
+  require_joint(skeleton, joint);
+  require_pose(skeleton, pose);
+  for (const Hinge& hinge : limb) {
+    require_joint(skeleton, hinge.joint);
+    if (!(std::abs(glm::length(hinge.axis) - 1) < 1e-4))
+      throw InputError("a hinge's axis must be of length 1");
+  }
+  if (!std::isfinite(glm::length(offset))) throw InputError("a joint's offset must be finite");
+  if (offset == glm::dvec3(0)) return;
+  if (limb.empty()) throw InputError("a limb with no hinges cannot move its joint");
   JacobianIk solver(skeleton, joint, limb);
   const Pose captured = pose;
   const glm::dvec3 target = solver.tip(pose) + offset;

@@ -7,6 +7,7 @@
 #include "sim/core/curves.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
+#include "sim/mocap/arguments.hpp"
 #include "sim/rig/euler.hpp"
 
 namespace kinelab::sim {
@@ -42,6 +43,7 @@ void whole_frame(const MotionClip& clip, std::size_t frame, std::span<const doub
 }  // namespace
 
 void MotionClip::add_rest_frame() {
+  require_whole(*this);
   const std::size_t first = values.size();
   values.resize(first + channels.size());
   for (const Channel& channel : channels) {
@@ -54,6 +56,11 @@ void MotionClip::add_rest_frame() {
 }
 
 void MotionClip::find_pose(double frame, std::span<const double> offsets, Pose& result) const {
+  require_whole(*this);
+  if (frames == 0) throw InputError("the clip has no frames");
+  if (std::isnan(frame)) throw InputError("the frame is not a number");
+  if (!offsets.empty() && offsets.size() != channels.size())
+    throw InputError(fmt::format("there are {} offsets for {} channels", offsets.size(), channels.size()));
   frame = std::clamp(frame, 0.0, frames - 1.0);
   const auto before = static_cast<std::size_t>(frame);
   const double share = frame - static_cast<double>(before);
@@ -69,6 +76,7 @@ void MotionClip::find_pose(double frame, std::span<const double> offsets, Pose& 
 }
 
 TimeWarp::TimeWarp(std::string_view text, int frames) : keys_{0, 0} {
+  if (frames < 1) throw InputError(fmt::format("warp: a clip cannot have {} frames", frames));
   const double last = frames - 1;
   std::vector<std::pair<double, double>> pairs;
   for (const std::string_view pair : split(text, ',')) {
@@ -95,6 +103,7 @@ TimeWarp::TimeWarp(std::string_view text, int frames) : keys_{0, 0} {
 }
 
 double TimeWarp::source(double frame) const {
+  if (std::isnan(frame)) throw InputError("warp: the frame is not a number");
   return changes_anything() ? curves::lerp(keys_, frame) : frame;
 }
 

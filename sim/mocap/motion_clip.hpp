@@ -31,7 +31,9 @@ struct MotionClip {
   // Adds one frame, of the rest pose.
   void add_rest_frame();
   // Between two frames translations are blended linearly, and rotations by slerp the short way round
-  // (Shoemake, "Animating Rotation with Quaternion Curves", 1985). `offsets` are added to the channels.
+  // (Shoemake, "Animating Rotation with Quaternion Curves", 1985). `offsets` are none, or one to add to each
+  // channel. The first and last poses hold beyond the ends. Throws InputError if the members do not fit
+  // together.
   void find_pose(double frame, std::span<const double> offsets, Pose& result) const;
   Pose pose(double frame) const {
     Pose result;

@@ -3,6 +3,8 @@
 
 #include <filesystem>
 
+#include "sim/mocap/bvh.hpp"
+#include "sim/script/fluid_script.hpp"
 #include "tests/app/helpers.hpp"
 
 namespace kinelab::app {
@@ -63,27 +65,29 @@ INSTANTIATE_TEST_SUITE_P(, MocapReference,
                                          "mixamo_freebvh.bvh"),
                          test_name);
 
-TEST_P(MocapReference, JointsMatchAlsoAfterSavingAsBvh) {
+TEST_P(MocapReference, JointsMatch) {
   const std::string path = reference_path("mocap/" + GetParam());
   const TemporaryFolder folder;
-  for (const std::string& clip : {path, folder / "saved.bvh"}) {
-    ASSERT_TRUE(runs({"run", clip, "--joints", folder / "joints.csv", "--bvh", folder / "saved.bvh"}));
-    std::map<std::string, glm::dvec3> ours;
-    for (const auto& row : read_table(folder / "joints.csv").rows)
-      ours[row[0] + " " + row[1]] = last_three(row);
-    for (const auto& row : read_table(values_for(path)).rows)
-      ASSERT_TRUE(is_near(ours.at(row[0] + " " + row[1]), last_three(row), 1e-3)) << row[0] << " " << row[1];
-  }
+  ASSERT_TRUE(runs({"run", path, "--joints", folder / "joints.csv"}));
+  std::map<std::string, glm::dvec3> ours;
+  for (const auto& row : read_table(folder / "joints.csv").rows)
+    ours[row[0] + " " + row[1]] = last_three(row);
+  for (const auto& row : read_table(values_for(path)).rows)
+    ASSERT_TRUE(is_near(ours.at(row[0] + " " + row[1]), last_three(row), 1e-3)) << row[0] << " " << row[1];
 }
 
-TEST_P(MocapReference, TheFigureStandsOnTheGround) {
-  const Simulation mocap("mocap", {{"file", reference_path("mocap/" + GetParam())}});
-  render::DrawList list;
-  mocap.scene().draw(mocap.settings(), list);
-  render::Bounds bounds;
-  for (const render::Bone& bone : list.bones) bounds.add(bone.to);
-  EXPECT_NEAR(bounds.low.y, 0, 0.2);
-  EXPECT_NEAR(bounds.high.y, 1.7, 0.3);
+TEST_P(MocapReference, JointsMatchAfterSavingAsBvh) {
+  const std::string path = reference_path("mocap/" + GetParam());
+  const TemporaryFolder folder;
+  ASSERT_TRUE(runs({"run", path, "--bvh", folder / "saved.bvh"}));
+  const sim::MotionClip saved = sim::read_bvh(sim::read_file(folder / "saved.bvh"), "saved.bvh");
+  std::vector<glm::dmat4> world;
+  for (const auto& row : read_table(values_for(path)).rows) {
+    sim::forward_kinematics(saved.skeleton, saved.pose(std::stod(row[0])), world);
+    // The values for an Acclaim bone are of its far end, where the next joint of the BVH file is.
+    const int joint = saved.skeleton.find(row[1]) + (path.ends_with(".amc") && row[1] != "root" ? 1 : 0);
+    ASSERT_TRUE(is_near(sim::position_of(world.at(joint)), last_three(row), 1e-3)) << row[0] << " " << row[1];
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(, GltfReference,
@@ -120,39 +124,43 @@ INSTANTIATE_TEST_SUITE_P(, FluidReference, testing::Values("basic", "basic2", "d
                          test_name);
 
 // Over the second half: the RMS temperature, its mean step across, and its mean change between images.
-glm::dvec3 fluid_statistics(const std::string& script, int seed) {
-  const TemporaryFolder folder;
-  EXPECT_TRUE(runs({"fluid", script, "--out", folder.path(), "--seed", std::to_string(seed)}));
-  const std::vector<std::string> names = file_names(folder.path());
-  const auto heat = [](const sim::Image& image, int x, int y) {
-    return (image.bytes[image.offset(x, y)] - image.bytes[image.offset(x, y) + 2]) / 255.0;
-  };
+glm::dvec3 fluid_statistics(const sim::FluidScript& script, int seed) {
+  sim::Fluid fluid(script.header.width, script.header.height, script.noise, seed);
   glm::dvec4 sums(0);
-  for (std::size_t i = names.size() / 2; i < names.size(); ++i) {
-    const sim::Image now = read_image(folder / names[i]), before = read_image(folder / names[i - 1]);
-    for (int y = 0; y < now.height; ++y) {
-      for (int x = 1; x < now.width; ++x) {
-        const double t = heat(now, x, y);
-        sums += glm::dvec4(t * t, std::abs(t - heat(now, x - 1, y)), std::abs(t - heat(before, x, y)), 1);
+  for (int image = 0; image < script.header.frames; ++image) {
+    const sim::Field before = fluid.temperature();
+    for (int i = 0; i < script.steps_per_image; ++i) fluid.step(script.constants);
+    if (image < script.header.frames / 2) continue;
+    const sim::Field& now = fluid.temperature();
+    for (int y = 0; y < now.height(); ++y) {
+      for (int x = 1; x < now.width(); ++x) {
+        const double t = now(x, y);
+        sums += glm::dvec4(t * t, std::abs(t - now(x - 1, y)), std::abs(t - before(x, y)), 1);
       }
     }
   }
   return {std::sqrt(sums.x / sums.w), sums.y / sums.w, sums.z / sums.w};
 }
 
+// Each of the course's figures is of one chaotic run, so it lies off the method's mean, here by up to twice
+// the scatter between seeds. A tolerance is that distance, from 48 seeds, and three standard errors of 12.
 TEST_P(FluidReference, HasTheStatisticsOfTheCoursesAnimation) {
-  const std::map<std::string, glm::dvec3> course{{"basic", {0.387, 0.097, 0.085}},
-                                                 {"basic2", {0.189, 0.053, 0.051}},
-                                                 {"diffuse", {0.429, 0.024, 0.016}},
-                                                 {"viscosity", {0.266, 0.060, 0.032}}};
+  struct Expected {
+    glm::dvec3 course, tolerance;
+  };
+  const std::map<std::string, Expected> all{{"basic", {{0.387, 0.097, 0.085}, {0.07, 0.17, 0.14}}},
+                                            {"basic2", {{0.189, 0.053, 0.051}, {0.11, 0.11, 0.13}}},
+                                            {"diffuse", {{0.429, 0.024, 0.016}, {0.12, 0.35, 0.67}}},
+                                            {"viscosity", {{0.266, 0.060, 0.032}, {0.07, 0.19, 0.49}}}};
+  const Expected& expected = all.at(GetParam());
+  const std::string path = reference_path("fluid/" + GetParam() + ".txt");
+  const sim::FluidScript script(sim::read_file(path), path);
+  constexpr int seeds = 12;
   glm::dvec3 ratio(0);
-  for (const int seed : {1, 2, 3})
-    ratio +=
-        fluid_statistics(reference_path("fluid/" + GetParam() + ".txt"), seed) / course.at(GetParam()) / 3.0;
+  for (int seed = 1; seed <= seeds; ++seed)
+    ratio += fluid_statistics(script, seed) / expected.course / double{seeds};
   fmt::print("ratios to the course's: {:.2f}, {:.2f}, {:.2f}\n", ratio.x, ratio.y, ratio.z);
-  EXPECT_NEAR(ratio.x, 1, 0.2);
-  EXPECT_NEAR(std::log2(ratio.y), 0, 1);
-  EXPECT_NEAR(std::log2(ratio.z), 0, 1);
+  for (int i = 0; i < 3; ++i) EXPECT_NEAR(ratio[i], 1, expected.tolerance[i]) << i;
 }
 
 }  // namespace

@@ -74,6 +74,11 @@ ClipEdits::ClipEdits(const sim::MotionClip& clip, const Settings& settings)
         {joint,
          {sim::parse_number(numbers[0]), sim::parse_number(numbers[1]), sim::parse_number(numbers[2])},
          sim::limb_of(clip, joint)});
+    if (reaches_.back().limb.empty()) {
+      reaches_.pop_back();
+      warnings_.push_back(
+          fmt::format("reach: no limb moves the joint {}, so it stays", sim::in_quotes(name)));
+    }
   }
 }
 

@@ -24,6 +24,7 @@ class ClipEdits {
   glm::dvec3 offset_of(int joint) const;
   // The value of `reach` with this joint's offset changed.
   std::string reach_with(const sim::MotionClip& clip, int joint, glm::dvec3 offset) const;
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   struct Reach {
@@ -35,6 +36,7 @@ class ClipEdits {
   sim::TimeWarp warp_;
   std::vector<double> offsets_;  // for each channel
   std::vector<Reach> reaches_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace kinelab::app

@@ -2,40 +2,22 @@
 
 #include <algorithm>
 
+#include "app/scenes/mocap/stance.hpp"
+#include "app/scenes/up_axis.hpp"
+
 namespace kinelab::app {
 
-bool stands_along_z(const sim::MotionClip& clip) {
-  const auto is_tall = [&](const sim::Pose& pose) {
-    std::vector<glm::dmat4> world;
-    sim::forward_kinematics(clip.skeleton, pose, world);
-    render::Bounds bounds;
-    for (const glm::dmat4& joint : std::span(world).subspan(1))
-      bounds.add(joint[3]);  // the root may be far off
-    const glm::vec3 size = bounds.high - bounds.low;
-    return size.z > size.y && std::abs(bounds.low.z) < 0.1F * size.z;
-  };
-  return is_tall(clip.pose(0)) && is_tall(clip.pose(clip.frames / 2.0));
-}
-
-Figure::Figure(const sim::MotionClip& clip, bool z_is_up) {
-  const auto slides = [](const sim::MotionClip::Channel& channel) {
-    return channel.joint == 1 && channel.kind == sim::MotionClip::Channel::Kind::ty;
-  };
-  if (std::ranges::count(clip.skeleton.joints, 0, &sim::Joint::parent) == 1 &&
-      std::ranges::any_of(clip.channels, slides))
-    hips_ = 1;
-  const glm::dmat3 upright = z_is_up ? glm::dmat3(1, 0, 0, 0, 0, -1, 0, 1, 0) : glm::dmat3(1);
-
+Figure::Figure(const sim::MotionClip& clip, std::string_view up) : hips_(find_hips(clip)) {
+  const glm::dmat3 upright = upright_turn(up);
   // Medians, since a first frame is often a T-pose somewhere else, and a marker may jump.
   std::vector<double> sizes, floors;
-  std::vector<glm::dmat4> world;
-  const int samples = std::min(clip.frames, 64);
-  for (int i = 0; i < samples; ++i) {
-    sim::forward_kinematics(clip.skeleton, clip.pose(std::floor((i + 0.5) * clip.frames / samples)), world);
+  const std::vector<JointPlaces> frames = sample_places(clip);
+  const std::size_t samples = frames.size();
+  for (const JointPlaces& places : frames) {
     glm::dvec3 low(1e300), high(-1e300);
-    for (const glm::dmat4& joint : std::span(world).subspan(hips_)) {
-      low = glm::min(low, upright * sim::position_of(joint));
-      high = glm::max(high, upright * sim::position_of(joint));
+    for (const glm::dvec3& place : std::span(places).subspan(hips_)) {
+      low = glm::min(low, upright * place);
+      high = glm::max(high, upright * place);
     }
     sizes.push_back(std::max({high.x - low.x, high.y - low.y, high.z - low.z}));
     floors.push_back(low.y);
@@ -45,6 +27,10 @@ Figure::Figure(const sim::MotionClip& clip, bool z_is_up) {
   constexpr double human_height = 1.7;  // m
   const double scale = sizes[samples / 2] > 1e-12 ? human_height / sizes[samples / 2] : 1;
   to_stage_ = glm::dmat4(scale * upright);
+  // The stage is in floats, so a clip that was captured far from the origin is brought to it.
+  constexpr double far = 50;  // m
+  const glm::dvec3 start = scale * upright * frames[0][hips_];
+  if (std::hypot(start.x, start.z) > far) to_stage_[3] = glm::dvec4(-start, 1);
   to_stage_[3].y = 0.02 - scale * floors[samples / 8];
 }
 

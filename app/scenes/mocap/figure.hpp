@@ -5,14 +5,12 @@
 
 namespace kinelab::app {
 
-// Whether the figure is tallest along z and has its feet near z = 0, at the start and in the middle.
-bool stands_along_z(const sim::MotionClip& clip);
-
 // Stands a clip's figure on the ground at a human size, whatever its units, and draws it.
 class Figure {
  public:
   Figure() = default;
-  Figure(const sim::MotionClip& clip, bool z_is_up);
+  // `up` is the clip's upward axis, such as "z".
+  Figure(const sim::MotionClip& clip, std::string_view up);
 
   glm::vec3 on_stage(const glm::dmat4& joint) const { return to_stage_ * joint[3]; }
   // A move on the stage, in the clip's own space.
