@@ -118,7 +118,7 @@ class Mocap : public SceneOf<Mocap> {
 
   glm::vec3 center() const {
     const glm::vec3 hips = figure_.on_stage(world_[figure_.hips()]);
-    return {hips.x, std::max(0.85F, hips.y - 0.4F), hips.z};
+    return {hips.x, std::max(0.85F, hips.y - 0.2F), hips.z};
   }
 
   // Of the joints that end a limb.

@@ -28,8 +28,10 @@ std::size_t space_at(std::string_view text, std::size_t at) {
   if (is_ascii(c)) return c == ' ' || (c >= '\t' && c <= '\r') ? 1 : 0;
   if (c != '\xA0') return length_of_first(text.substr(at), wide_spaces);
   // This is Latin-1's no-break space, unless it goes on with a character of UTF-8.
-  const std::size_t before = text.find_last_not_of('\xA0', at);
-  return before == std::string_view::npos || is_ascii(text[before]) ? 1 : 0;
+  for (std::size_t back = 1; back <= 3 && back <= at && !is_ascii(text[at - back]); ++back) {
+    if (text[at - back] != '\xA0') return 0;
+  }
+  return 1;
 }
 
 std::size_t invisible_at(std::string_view text, std::size_t at) {
