@@ -76,7 +76,7 @@ class Builder {
     return std::minmax({point(t.corners[i]), point(t.corners[(i + 1) % 3])});
   }
   int longest_side(const Triangle& t) const {
-    return std::ranges::max({0, 1, 2}, {}, [&](int i) { return side_length(t, i); });
+    return std::max({0, 1, 2}, [&](int a, int b) { return side_length(t, a) < side_length(t, b); });
   }
   // Over the longest side.
   double height(const Triangle& t) const {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "sim/core/curves.hpp"
@@ -17,6 +18,33 @@ using Constraint = ConstraintGraph::Constraint;
 
 constexpr int world_object = 0, camera_object = 1;
 constexpr double most_iterations = 100'000;
+
+// A caller of the library may have changed the script since it was parsed.
+bool is_playable(const BonesScript& script, std::size_t place) {
+  // In the order of Operation.
+  constexpr std::size_t least_operands[] = {2, 2, 2, 2, 2, 1, 1, 1, 2, 2, 2, 2, 0, 16, 3,
+                                            0, 3, 3, 3, 3, 3, 4, 3, 7, 1, 0, 0, 0, 0,  1};
+  static_assert(std::size(least_operands) == static_cast<std::size_t>(Operation::fabrik) + 1);
+  const Instruction& step = script.instructions[place];
+  const auto operation = static_cast<std::size_t>(step.operation);
+  const auto is_value = [&](int i) { return i >= 0 && i < std::ssize(script.values); };
+  const auto is_name = [&](int i) { return i >= 0 && i < std::ssize(script.object_names); };
+  if (operation >= std::size(least_operands) || step.operands.size() < least_operands[operation] ||
+      !std::ranges::all_of(step.operands, is_value))
+    return false;
+  if (step.operation <= Operation::autobez) return is_value(step.subject);
+  if (step.operation <= Operation::jump) return step.subject > static_cast<int>(place);
+  return is_name(step.subject) && is_name(step.other);
+}
+
+void require_playable(const BonesScript& script) {
+  bool is_whole = script.values.size() > BonesScript::length_value &&
+                  script.value_names.size() == script.values.size() &&
+                  script.object_names.size() > BonesScript::camera_name;
+  for (std::size_t i = 0; is_whole && i < script.instructions.size(); ++i) is_whole = is_playable(script, i);
+  if (!is_whole)
+    throw InputError(script.file_name + ": the script's instructions do not fit its values and names");
+}
 
 class Machine {
  public:
@@ -253,6 +281,7 @@ class Machine {
 
 BonesFrame play_bones(const BonesScript& script, double f) {
   if (!std::isfinite(f)) throw InputError(fmt::format("{}: there is no frame {}", script.file_name, f));
+  require_playable(script);
   return Machine(script, f).run();
 }
 

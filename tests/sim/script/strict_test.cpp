@@ -53,6 +53,11 @@ TEST(ScriptArguments, ThatMakeNoSenseThrow) {
   EXPECT_THROW(commands_of(static_cast<ScriptKind>(3)), InputError);
   EXPECT_THROW(ScriptHeader().frame_name(-1, ".png"), InputError);
   EXPECT_THROW(play_bones(BonesScript("pngs 9 9 a 2", "a"), std::nan("")), InputError);
+  BonesScript bones("pngs 9 9 a 2\nxyz 1 2 3", "a");
+  bones.instructions[0].operands[2] = 99;
+  EXPECT_THROW(play_bones(bones, 0), InputError);
+  bones.instructions[0].operands.pop_back();
+  EXPECT_THROW(play_bones(bones, 0), InputError);
 
   SpringsScript script(springs_start + "ball 1 2 3 0 0 0", "a");
   EXPECT_THROW(script.scene_file(BallWorld(), 0), InputError);
