@@ -6,12 +6,15 @@
 
 #include "app/batch/batch.hpp"
 #include "app/cli/list.hpp"
+#include "app/cli/options.hpp"
 #include "app/compare/compare.hpp"
 #include "app/export/run.hpp"
 #include "app/export/sweep.hpp"
 #include "app/scene/registry.hpp"
 #include "app/session/target.hpp"
 #include "app/terminal/interrupt.hpp"
+#include "app/terminal/progress.hpp"
+#include "app/terminal/streams.hpp"
 #include "app/window/window.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
@@ -37,45 +40,36 @@ struct Request {
 
   Recording recording() const {
     Recording result = resolve_target(target);
-    const auto append = [&](const std::vector<Assignment>& more) {
-      result.assignments.insert(result.assignments.end(), more.begin(), more.end());
-    };
-    if (!preset.empty()) append(scene_type(result.scene).declaration.preset(preset).assignments);
-    append(assignments);
+    if (!preset.empty()) add_preset(result);
+    result.assignments.insert(result.assignments.end(), assignments.begin(), assignments.end());
     result.seed = seed.value_or(result.seed);
     return result;
   }
+
+  void add_preset(Recording& start) const {
+    const Declaration& scene = scene_type(start.scene).declaration;
+    for (const Assignment& set : scene.preset(preset).assignments) {
+      for (const Assignment& earlier : start.assignments) {
+        if (earlier.name != set.name || !names_a_file(scene, earlier)) continue;
+        throw sim::InputError(
+            fmt::format("the preset {} has its own subject, and would ignore {}; leave out one of them",
+                        sim::in_quotes(preset), earlier.value));
+      }
+      start.assignments.push_back(set);
+    }
+  }
 };
 
-// An option whose values, each as it comes, go to take(). So a later one overrides an earlier one.
-CLI::Option* add_option(CLI::App& command, const std::string& name, const std::string& value_name,
-                        const std::string& help, const std::function<void(const std::string&)>& take) {
-  const auto checked = [name, take](const std::string& value) {
-    try {
-      take(value);
-    } catch (const sim::InputError& error) {
-      throw sim::InputError(std::string_view(error.what()).starts_with(name) ? error.what()
-                                                                             : name + ": " + error.what());
-    }
-  };
-  return command.add_option_function<std::string>(name, checked, help)
-      ->type_name(value_name)
-      ->trigger_on_parse();
-}
-
-void add_path(CLI::App& command, const std::string& name, const std::string& value_name,
-              const std::string& help, std::string& path) {
-  add_option(command, name, value_name, help, [&path](const std::string& value) {
-    if (value.empty()) throw sim::InputError("the path is empty");
-    path = value;
-  });
-}
-
-template <class Number>
-Number in_range(Number value, Number lowest, Number highest) {
-  if (value < lowest || value > highest)
-    throw sim::InputError(fmt::format("it must be from {} to {}, not {}", lowest, highest, value));
-  return value;
+// Such a command line is no mistake in a script that passes the same options to every run.
+void warn_of_idle_options(const CLI::App& command, const Request& request) {
+  for (const char* option : {"--size", "--transparent"}) {
+    if (command.count(option) > 0 && !request.run.wants_pictures())
+      warn(fmt::format("{} has no effect without --png or --video", option));
+  }
+  for (const Variation& variation : request.variations) {
+    if (std::ranges::count(request.assignments, variation.name, &Assignment::name) > 0)
+      warn(fmt::format("setting {} has no effect, since --vary gives it its values", variation.name));
+  }
 }
 
 std::int64_t integer_in(const std::string& text, std::int64_t lowest, std::int64_t highest) {
@@ -126,7 +120,10 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
                });
   }
   add_option(command, "--preset", "NAME", "Start from one of the scene's presets",
-             [&](const std::string& text) { request.preset = text; });
+             [&](const std::string& text) {
+               if (!request.preset.empty()) warn_of_repeat("--preset", request.preset);
+               request.preset = text;
+             });
   add_option(
       command, "--frames", "N",
       name == "open" ? "Close after N frames" : "Frames 0 to N - 1; a clip's or recording's length, else 240",
@@ -139,9 +136,10 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
   add_path(command, "--video", "FILE", "Write an .mp4, .webm or .gif, through ffmpeg", run.video);
   add_option(command, "--size", "WxH", "The pictures' size; 1280x720",
              [&](const std::string& text) { parse_size(text, run); });
-  command.add_flag("--transparent", run.transparent, "Leave the sky and the ground out of the PNGs");
+  command.add_flag("--transparent", run.transparent,
+                   "Leave the sky and the ground out of the PNGs, WebM or GIF");
   add_path(command, "--obj", "DIR", "Write the body as DIR/0000.obj onward", run.obj);
-  add_path(command, "--csv", "FILE", "Write the probes, a row a frame", run.csv);
+  add_path(command, "--csv", "FILE", "Write the probes, a row a frame; - is standard output", run.csv);
   add_path(command, "--joints", "FILE", "Write frame,joint,x,y,z in world space", run.joints);
   if (name != "sweep")
     add_path(command, "--bvh", "FILE", "Write a motion-capture clip, as warped and edited, as BVH", run.bvh);
@@ -160,17 +158,28 @@ void add_scene_commands(CLI::App& app, Request& request) {
              [&](const std::string& text) {
                request.window.scale = static_cast<float>(in_range(sim::parse_number(text), 0.5, 4.0));
              });
-  open.callback([&] { open_window(request.recording(), request.run, request.window); });
+  open.callback([&] {
+    warn_of_idle_options(open, request);
+    if (request.run.frames) warn_of_late_presses(request.run.presses, *request.run.frames + 1);
+    open_window(request.recording(), request.run, request.window);
+  });
 
-  add_scene_command(app, "run", "Run a scene or a file with no window, and write its outputs", request)
-      .callback([&] { run_command(request.recording(), request.run); });
+  CLI::App& run =
+      add_scene_command(app, "run", "Run a scene or a file with no window, and write its outputs", request);
+  run.callback([&] {
+    warn_of_idle_options(run, request);
+    run_command(request.recording(), request.run);
+  });
 
   CLI::App& sweep = add_scene_command(
       app, "sweep", "Run every combination of some values into one CSV and one grid", request);
   add_option(sweep, "--vary", "NAME=A,B,...", "A parameter's values; repeatable. Split lists with semicolons",
              [&](const std::string& text) { request.variations.push_back(parse_variation(text)); })
       ->required();
-  sweep.callback([&] { sweep_command(request.recording(), request.variations, request.run); });
+  sweep.callback([&] {
+    warn_of_idle_options(sweep, request);
+    sweep_command(request.recording(), request.variations, request.run);
+  });
 }
 
 void add_batch_commands(CLI::App& app, BatchOptions& batch) {
@@ -190,23 +199,57 @@ void add_batch_commands(CLI::App& app, BatchOptions& batch) {
       ->add_flag("--png", batch.png, "Also draw each frame");
 }
 
+// T is for every column, and NAME=T for one.
+void add_tolerance(CLI::App& command, const std::string& name, const std::string& help,
+                   double Tolerance::*part, CompareOptions& options) {
+  add_option(command, name, "[COLUMN=]T", help, [&options, part](const std::string& text) {
+    const std::size_t equals = text.rfind('=');
+    const double value = in_range(sim::parse_number(text.substr(equals + 1)), 0.0, 1e300);
+    if (equals == std::string::npos) {
+      options.tolerance.*part = value;
+    } else {
+      options.column_tolerances.push_back({std::string(sim::trimmed(text.substr(0, equals))), part, value});
+    }
+  });
+}
+
 void add_compare_command(CLI::App& app, Request& request) {
   CompareOptions& options = request.compare;
   CLI::App& command = *app.add_subcommand(
       "compare", "Compare two folders of frames or two CSV files; exit with 1 if they differ");
-  command.add_option("A", options.first, "A folder of .png, .obj or .txt frames, or a CSV file")
+  command
+      .add_option("A", options.first, "The reference: a folder of .png, .obj or .txt frames, or a CSV file")
       ->type_name("")
       ->required();
   command.add_option("B", options.second, "Another of the same kind")->type_name("")->required();
-  add_option(
-      command, "--tolerance", "T",
-      "The difference allowed in a number, or in a colour channel of 0 to 255; 0",
-      [&](const std::string& text) { options.tolerance = in_range(sim::parse_number(text), 0.0, 1e300); });
+  add_tolerance(command, "--tolerance",
+                "The difference allowed in a number, or in a colour channel of 0 to 255; 0",
+                &Tolerance::absolute, options);
+  add_tolerance(command, "--relative", "A share of A's number that is allowed besides; 0",
+                &Tolerance::relative, options);
+  add_option(command, "--columns", "NAME,...", "Compare just these columns, which both tables must have",
+             [&](const std::string& text) {
+               if (sim::trimmed(text).empty()) throw sim::InputError(needs_value("--columns", "NAME,..."));
+               for (const std::string_view name : sim::split(text, ',')) options.columns.emplace_back(name);
+             });
+  add_option(command, "--rows", "WHICH",
+             "The rows or frames that both must have: all, first (A's), second (B's) or shared",
+             [&](const std::string& text) {
+               if (text != "all" && text != "first" && text != "second" && text != "shared")
+                 throw sim::InputError("it takes all, first, second or shared, not " + sim::in_quotes(text));
+               options.needs_all = {text == "all" || text == "first", text == "all" || text == "second"};
+             });
+  command.add_flag("--json", options.json, "Print the report as JSON");
   add_option(command, "--pixels", "SHARE", "The share of an image's pixels that may differ by more; 0",
              [&](const std::string& text) { options.pixels = in_range(sim::parse_number(text), 0.0, 1.0); });
-  add_option(command, "--out", "DIR", "The folder for images of the differences; 'differences'",
-             [&](const std::string& text) { options.folder = text; });
-  command.callback([&] { request.status = compare_command(options) ? 0 : 1; });
+  add_path(command, "--out", "DIR", "The folder for images of the differences; 'differences'",
+           options.folder);
+  command.callback([&] {
+    for (const char* option : {"--pixels", "--out"}) {
+      if (command.count(option) > 0) options.picture_options.emplace_back(option);
+    }
+    request.status = compare_command(options) ? 0 : 1;
+  });
 }
 
 void add_list_command(CLI::App& app, Request& request) {
@@ -214,8 +257,9 @@ void add_list_command(CLI::App& app, Request& request) {
       app.add_subcommand("list", "List the scenes, or one scene's parameters, keys and probes");
   const CLI::Option* target =
       command->add_option("SCENE", request.target, "A scene's name, or a file")->type_name("");
-  const CLI::Option* json = command->add_flag("--json")->description("As JSON");
-  const CLI::Option* markdown = command->add_flag("--markdown")->description("As a page of the manual");
+  CLI::Option* json = command->add_flag("--json")->description("As JSON");
+  const CLI::Option* markdown =
+      command->add_flag("--markdown")->description("As a page of the manual")->excludes(json);
   command->callback([=, &request] {
     std::optional<Simulation> opened;  // a file may add parameters
     const Declaration* scene = nullptr;
@@ -223,10 +267,10 @@ void add_list_command(CLI::App& app, Request& request) {
       const Recording recording = request.recording();
       scene = &opened.emplace(recording.scene, recording.assignments).declaration();
     }
-    fmt::print("{}", *json       ? scenes_json(scene)
-                     : *markdown ? scenes_markdown(scene)
-                     : scene     ? scene_details(*scene)
-                                 : scenes_overview());
+    print(*json       ? scenes_json(scene)
+          : *markdown ? scenes_markdown(scene)
+          : scene     ? scene_details(*scene)
+                      : scenes_overview());
   });
 }
 
@@ -246,13 +290,14 @@ std::string explain_extra(CLI::App& app) {
 }
 
 int fail(int status, std::string_view message) {
-  fmt::print(stderr, "kinelab: {}\n", message);
+  tell(fmt::format("kinelab: {}\n", message));
   return status;
 }
 
 }  // namespace
 
 int run_command_line(int count, const char* const* arguments) {
+  hold_standard_streams();
   catch_interrupts();
   Request request;
   CLI::App app("A real-time workbench for computer animation. With no command it opens the cloth scene.",
@@ -266,17 +311,25 @@ int run_command_line(int count, const char* const* arguments) {
   try {
     app.parse(count, arguments);
     if (app.get_subcommands().empty()) open_window(request.recording(), request.run, request.window);
-    if (std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "cannot write the output");
     return request.status;
   } catch (const CLI::Success& success) {
     return app.exit(success);
   } catch (const CLI::ExtrasError&) {
     return fail(2, explain_extra(app));
   } catch (const CLI::ParseError& error) {
+    const CLI::App& command = app.get_subcommands().empty() ? app : *app.get_subcommands().front();
+    const CLI::Option* last = command.get_option_no_throw(arguments[count - 1]);
+    if (error.get_name() == "ArgumentMismatch" && last != nullptr && last->get_expected_min() > 0)
+      return fail(2, needs_value(last->get_name(), last->get_type_name()));
     return fail(2, fmt::format("{}; see --help", error.what()));
   } catch (const sim::InputError& error) {
     return fail(2, error.what());
+  } catch (const Interrupted& error) {
+    return fail(1, error.what() + aftermath());
+  } catch (const std::system_error& error) {
+    // A reader that has seen enough, as `head` has, is worth a word only if another output is cut short.
+    if (error.code() != std::errc::broken_pipe) return fail(1, error.what());
+    return aftermath().empty() ? 1 : fail(1, error.what() + aftermath());
   } catch (const std::bad_alloc&) {
     return fail(1, "out of memory; make the scene or the picture smaller");
   } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include "app/compare/compare.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
 
@@ -19,12 +20,24 @@ inline std::optional<double> as_number(std::string_view text) {
   }
 }
 
-// How far apart two numbers are. Text, which "nan" is too, is either the same or infinitely far.
-inline double cell_distance(std::string_view a, std::string_view b) {
-  if (a == b) return 0;
+// As C, Python, Java, JavaScript and MATLAB print a number that is not finite.
+inline bool is_non_finite(std::string_view text) {
+  if (text.find_first_of("+-") == 0) text.remove_prefix(1);
+  return sim::equal_ignoring_case(text, "nan") || sim::equal_ignoring_case(text, "inf") ||
+         sim::equal_ignoring_case(text, "infinity");
+}
+
+struct CellDifference {
+  double distance;  // text is either the same or infinitely far; NaN is far even from itself
+  bool is_allowed;
+};
+
+inline CellDifference compare_cells(std::string_view a, std::string_view b, const Tolerance& tolerance) {
+  if (a == b && !is_non_finite(a)) return {0, true};
   const std::optional<double> x = as_number(a);
   const std::optional<double> y = as_number(b);
-  return x && y ? std::abs(*x - *y) : std::numeric_limits<double>::infinity();
+  if (!x || !y) return {std::numeric_limits<double>::infinity(), false};
+  return {std::abs(*x - *y), tolerance.allows(*x, *y)};
 }
 
 }  // namespace kinelab::app

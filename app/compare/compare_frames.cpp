@@ -2,14 +2,15 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "app/compare/cells.hpp"
 #include "app/compare/compare.hpp"
-#include "app/export/frame_writer.hpp"
+#include "app/export/file_plan.hpp"
 #include "app/terminal/progress.hpp"
+#include "sim/io/image.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/line_reader.hpp"
+#include "sim/io/output_file.hpp"
 
 namespace kinelab::app {
 
@@ -63,10 +64,12 @@ Finding compare_images(const fs::path& first, const fs::path& second, const fs::
     const std::uint8_t* p = &a.bytes[4 * pixel];
     const std::uint8_t* q = &b.bytes[4 * pixel];
     int distance = 0;
+    bool differs = false;
     const bool is_unseen = p[3] == 0 && q[3] == 0;
-    for (int channel = 0; channel < 4 && !is_unseen; ++channel)
+    for (int channel = 0; channel < 4 && !is_unseen; ++channel) {
       distance = std::max(distance, std::abs(p[channel] - q[channel]));
-    const bool differs = distance > options.tolerance;
+      differs |= !options.tolerance.allows(p[channel], q[channel]);
+    }
     std::fill_n(&marked.bytes[3 * pixel], 3, differs ? 0 : (p[0] + p[1] + p[2]) / 9);
     if (differs) marked.bytes[3 * pixel] = std::min(160 + distance, 255);
     differing += differs ? 1 : 0;
@@ -81,7 +84,7 @@ Finding compare_images(const fs::path& first, const fs::path& second, const fs::
 }
 
 // Word by word, for meshes and the scene files of `kinelab springs`.
-Finding compare_texts(const fs::path& first, const fs::path& second, double tolerance) {
+Finding compare_texts(const fs::path& first, const fs::path& second, const Tolerance& tolerance) {
   const std::string texts[] = {sim::read_file(first), sim::read_file(second)};
   sim::LineReader a(texts[0], first);
   sim::LineReader b(texts[1], second);
@@ -91,8 +94,8 @@ Finding compare_texts(const fs::path& first, const fs::path& second, double tole
     if (a.words().size() != b.words().size())
       return {a.located("the other file's line has another number of words")};
     for (std::size_t i = 0; i < a.words().size(); ++i) {
-      const double distance = cell_distance(a.words()[i], b.words()[i]);
-      if (distance <= std::max(tolerance, finding.size)) continue;
+      const auto [distance, is_allowed] = compare_cells(a.words()[i], b.words()[i], tolerance);
+      if (is_allowed || distance <= finding.size) continue;
       finding = {a.located(fmt::format("{} and {} are {:.3g} apart", a.words()[i], b.words()[i], distance)),
                  distance};
     }
@@ -100,40 +103,70 @@ Finding compare_texts(const fs::path& first, const fs::path& second, double tole
   return b.next_words() ? Finding{fmt::format("{} ends early", first.string())} : finding;
 }
 
+// The frames of one kind, in the two folders.
+struct Sequences {
+  std::string extension;
+  std::array<Frames, 2> frames;
+};
+
+FilePlan checked_plan(const std::vector<Sequences>& kinds, const CompareOptions& options) {
+  FilePlan plan;
+  plan.reads({{options.first, options.second}});
+  for (const auto& [extension, sides] : kinds) {
+    for (const Frames& frames : sides) {
+      for (const auto& [number, path] : frames) plan.reads({&path, 1});
+    }
+    if (extension == ".png")
+      plan.writes_frames("--out", numbered_frames(options.folder, extension), sides[0].rbegin()->first + 1);
+  }
+  plan.check_for_clashes();  // the folder need not be writable unless there is a difference
+  return plan;
+}
+
+void compare_sequences(const Sequences& kind, const CompareOptions& options, Comparison& result) {
+  const auto& [a, b] = kind.frames;
+  Progress progress("compare", static_cast<std::int64_t>(a.size()));
+  for (const auto& [frame, path] : a) {
+    const std::string name = fmt::format("frame {}", frame);
+    if (b.contains(frame)) {
+      const Finding finding =
+          kind.extension == ".png"
+              ? compare_images(path, b.at(frame), numbered_path(options.folder, frame, ".png"), options)
+              : compare_texts(path, b.at(frame), options.tolerance);
+      ++result.compared;
+      if (!finding.what.empty()) result.add_difference(name, finding.what, finding.size);
+    } else {
+      result.add_unmatched(0, name);
+    }
+    progress.advance();
+  }
+  for (const auto& [frame, path] : b) {
+    if (!a.contains(frame)) result.add_unmatched(1, fmt::format("frame {}", frame));
+  }
+}
+
 }  // namespace
 
-Differences compare_frames(const CompareOptions& options) {
-  Differences differences;
-  bool has_frames = false;
-  for (const std::string_view extension : {".png", ".obj", ".txt"}) {
-    const Frames a = frames_in(options.first, extension);
-    const Frames b = frames_in(options.second, extension);
-    if (a.empty() || b.empty()) continue;
-    std::set<std::int64_t> numbers;
-    for (const Frames* frames : {&a, &b}) {
-      for (const auto& frame : *frames) numbers.insert(frame.first);
-    }
-    has_frames = true;
-    Progress progress("compare", static_cast<std::int64_t>(numbers.size()));
-    for (const std::int64_t frame : numbers) {
-      Finding finding;
-      if (!a.contains(frame) || !b.contains(frame)) {
-        finding.what =
-            fmt::format("{} lacks it", (a.contains(frame) ? options.second : options.first).string());
-      } else if (extension == ".png") {
-        finding =
-            compare_images(a.at(frame), b.at(frame), numbered_path(options.folder, frame, ".png"), options);
-      } else {
-        finding = compare_texts(a.at(frame), b.at(frame), options.tolerance);
-      }
-      differences.count_comparison();
-      if (!finding.what.empty()) differences.add(fmt::format("frame {}", frame), finding.what, finding.size);
-      progress.advance();
-    }
+Comparison compare_frames(const CompareOptions& options) {
+  if (!options.columns.empty() || !options.column_tolerances.empty())
+    throw sim::InputError("frames have no columns; leave out --columns and any tolerance with a name");
+  Comparison result{"frames"};
+  std::vector<Sequences> kinds;
+  for (const char* extension : {".png", ".obj", ".txt"}) {
+    Sequences kind{extension, {frames_in(options.first, extension), frames_in(options.second, extension)}};
+    const bool has[] = {!kind.frames[0].empty(), !kind.frames[1].empty()};
+    if (has[0] != has[1]) result.skipped[has[0] ? 0 : 1].emplace_back(extension);
+    if (has[0] && has[1]) kinds.push_back(std::move(kind));
   }
-  if (has_frames) return differences;
-  throw sim::InputError(fmt::format("{} and {} do not both hold numbered .png, .obj or .txt frames",
-                                    options.first.string(), options.second.string()));
+  if (kinds.empty()) {
+    throw sim::InputError(fmt::format("{} and {} do not both hold numbered .png, .obj or .txt frames",
+                                      options.first.string(), options.second.string()));
+  }
+  const FilePlan files = checked_plan(kinds, options);
+  for (const Sequences& kind : kinds) compare_sequences(kind, options, result);
+  result.has_pictures = kinds[0].extension == ".png";
+  warn_of_each(files.stale_frames());
+  return result;
 }
 
 }  // namespace kinelab::app

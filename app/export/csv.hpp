@@ -11,7 +11,8 @@ class CsvText {
  public:
   // Written so that it reads back exactly.
   CsvText& number(double value);
-  // Quoted if need be. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+  // As UTF-8, and quoted if need be. Text that a spreadsheet would run as a formula gets an apostrophe in
+  // front.
   CsvText& text(std::string_view value);
   void end_row();
 
@@ -30,7 +31,7 @@ struct CsvTable {
   std::vector<std::vector<std::string>> rows;  // each as long as the header
 };
 
-// Cells are trimmed, and blank lines skipped. Throws sim::InputError with the file and line.
+// Cells are trimmed, and empty rows skipped. Throws sim::InputError with the file and line.
 CsvTable parse_csv(std::string_view text, const std::string& file_name);
 
 }  // namespace kinelab::app

@@ -1,7 +1,5 @@
 #include "app/export/frame_writer.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "sim/core/limits.hpp"
@@ -40,11 +38,6 @@ void FrameWriter::wait_until_at_most(std::size_t pending) {
     pending_.pop_front();
     oldest.get();
   }
-}
-
-std::filesystem::path numbered_path(const std::filesystem::path& folder, std::int64_t frame,
-                                    std::string_view extension) {
-  return folder / fmt::format("{:04}{}", frame, extension);
 }
 
 }  // namespace kinelab::app

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <deque>
-#include <functional>
 #include <future>
 #include <optional>
 
+#include "app/export/file_plan.hpp"
 #include "app/export/video.hpp"
 
 namespace kinelab::app {
@@ -18,8 +18,8 @@ class FrameWriter {
   struct Options {
     int width, height, channels;
     double fps;
-    std::function<std::filesystem::path(std::int64_t frame)> png_path;  // empty for no PNGs
-    std::string video;                                                  // empty for no video
+    FramePath png_path;  // empty for no PNGs
+    std::string video;   // empty for no video
   };
 
   // Throws at once if a folder cannot be written or the video cannot be made.
@@ -38,9 +38,5 @@ class FrameWriter {
   std::deque<std::future<void>> pending_;
   std::int64_t frames_ = 0;
 };
-
-// DIR/0000.EXT and so on.
-std::filesystem::path numbered_path(const std::filesystem::path& folder, std::int64_t frame,
-                                    std::string_view extension);
 
 }  // namespace kinelab::app

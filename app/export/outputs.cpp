@@ -5,10 +5,22 @@
 #include <utility>
 
 #include "app/export/tables.hpp"
+#include "app/session/input_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
 
 namespace kinelab::app {
+
+namespace {
+
+// Where a table is kept if the run diverges. A stream has had its rows already.
+std::filesystem::path partial_path(const std::string& csv) {
+  std::error_code absent;
+  if (csv.empty() || sim::Destination(csv).descriptor || std::filesystem::is_other(csv, absent)) return {};
+  return std::filesystem::path(csv).replace_extension(".partial.csv");
+}
+
+}  // namespace
 
 void RunOptions::check(const Simulation& simulation) const {
   const auto refuse = [&](std::string_view option, std::string_view thing) {
@@ -19,6 +31,9 @@ void RunOptions::check(const Simulation& simulation) const {
   if (!obj.empty() && !scene.body(simulation.settings())) refuse("--obj", "mesh");
   if (!joints.empty() && scene.joints(simulation.settings()).empty()) refuse("--joints", "joints");
   if (!bvh.empty() && !scene.has_bvh()) refuse("--bvh", "motion-capture clip");
+  if (!video.empty() && Video::format_of(video) == Video::Format::mp4 && transparent)
+    throw sim::InputError(
+        fmt::format("{}: an MP4 cannot be transparent; use a .webm, or leave out --transparent", video));
   sim::limits::require_image_size(width, height);
 }
 
@@ -38,14 +53,32 @@ std::int64_t RunOptions::frames_for(const Recording& recording, const Simulation
 
 FrameWriter::Options RunOptions::picture_options(const Simulation& simulation) const {
   FrameWriter::Options result{width, height, transparent ? 4 : 3, fps_for(simulation), {}, video};
+  if (!png.empty()) result.png_path = numbered_frames(png, ".png");
+  return result;
+}
+
+void RunOptions::add_to(FilePlan& plan, std::int64_t frame_count, const std::string& writer) const {
+  const auto name = [&](const char* option) { return writer.empty() ? option : writer; };
   if (!png.empty())
-    result.png_path = [folder = png](std::int64_t frame) { return numbered_path(folder, frame, ".png"); };
+    plan.writes_frames(name("--png"), numbered_frames(png, ".png"), frame_count - skipped_frames);
+  if (!obj.empty()) plan.writes_frames(name("--obj"), numbered_frames(obj, ".obj"), frame_count);
+  plan.writes(name("--csv"), csv);
+  plan.writes(name("--joints"), joints);
+  plan.writes(name("--video"), video);
+  plan.writes(name("--bvh"), bvh);
+  plan.may_write("after a divergence, " + name("--csv"), partial_path(csv));
+}
+
+FilePlan RunOptions::plan(const Recording& recording, const Simulation& simulation,
+                          std::int64_t frame_count) const {
+  FilePlan result = other_files;
+  result.reads(input_files(recording, simulation));
+  add_to(result, frame_count);
   return result;
 }
 
 Outputs::Outputs(const RunOptions& options, const Simulation& simulation)
     : options_(options), fps_(options.fps_for(simulation)) {
-  options.check(simulation);
   if (options.wants_pictures()) {
     pictures_.emplace(options.picture_options(simulation));
     painter_.emplace();
@@ -105,9 +138,13 @@ void Outputs::finish(const Simulation& simulation) {
 
 std::string Outputs::keep_partial() {
   collect_picture();
-  if (!csv_ || csv_->working_path() == options_.csv) return "";
-  const std::filesystem::path path = std::filesystem::path(options_.csv).replace_extension(".partial.csv");
-  csv_->commit_as(path);
+  const std::filesystem::path path = partial_path(options_.csv);
+  if (path.empty()) return "";
+  try {
+    csv_->commit_as(path);
+  } catch (const std::runtime_error& error) {
+    return fmt::format("; and {}", error.what());
+  }
   return fmt::format("; the frames before it are in {}", path.string());
 }
 

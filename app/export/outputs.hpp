@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "app/export/csv.hpp"
 #include "app/export/painter.hpp"
 #include "app/session/player.hpp"
@@ -18,20 +16,25 @@ struct RunOptions {
   int width = 1280, height = 720;
   bool transparent = false;
   std::int64_t skipped_frames = 0;  // simulated at the start, but not written
+  FilePlan other_files;             // what the command reads and writes besides
 
   bool wants_pictures() const { return !png.empty() || !video.empty(); }
   bool wants_frames() const { return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty(); }
-  // Throws sim::InputError if the scene has nothing to put in one of the outputs.
+  // Throws sim::InputError if the scene has nothing to put in one of the outputs, or one cannot hold it.
   void check(const Simulation& simulation) const;
   double fps_for(const Simulation& simulation) const;
   std::int64_t frames_for(const Recording& recording, const Simulation& simulation) const;
   FrameWriter::Options picture_options(const Simulation& simulation) const;
+  // Adds the outputs of a run of so many frames. Messages call each by its option, or else `writer`.
+  void add_to(FilePlan& plan, std::int64_t frame_count, const std::string& writer = "") const;
+  // All the files of a run.
+  FilePlan plan(const Recording& recording, const Simulation& simulation, std::int64_t frame_count) const;
 };
 
 // The files of one run, written a frame at a time. It belongs to the thread that made it.
 class Outputs {
  public:
-  // Throws at once if one of them cannot be made.
+  // Throws at once if one of them cannot be made. The caller has checked the options and their plan.
   Outputs(const RunOptions& options, const Simulation& simulation);
 
   void write(std::int64_t frame, const Simulation& simulation, const Orbit& orbit);

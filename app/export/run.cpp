@@ -36,32 +36,53 @@ Playback::Playback(Recording recording, const RunOptions& options)
 void Playback::show(std::int64_t frame) {
   Simulation& simulation = player_.simulation;
   for (const Press& press : presses_) {
-    if (press.frame != frame - 1 ||
-        orbit_.press_key(press.key, simulation.scene().framing(simulation.settings())))
-      continue;
-    if (!simulation.apply(event_of_key(press.key))) {
+    if (press.frame != frame - 1) continue;
+    if (orbit_.press_key(press.key, simulation.scene().framing(simulation.settings()))) {
+      recording_.camera.clear();  // as in the window, the keys take the camera over
+    } else if (!simulation.apply(event_of_key(press.key))) {
       warn(fmt::format("the key '{}' does nothing in a run of {}", press.key, recording_.scene));
     }
   }
   try {
     player_.show_frame(frame, fps_, recording_.events);
+    simulation.measure(probes_);  // which finds a state that is not finite, whatever the outputs are
   } catch (const sim::Diverged& error) {
     throw sim::Diverged(fmt::format("at frame {}, {}", frame, error.what()));
+  } catch (const sim::InputError& error) {
+    const Recording::Source& source = recording_.source;
+    if (player_.next_event == 0 || player_.next_event > source.event_lines.size()) throw;
+    throw sim::InputError(source.located(source.event_lines[player_.next_event - 1], error.what()));
   }
   if (!recording_.camera.empty()) orbit_ = recording_.orbit_at(simulation.steps());
 }
 
-void run(const Recording& recording, const RunOptions& options, const std::function<void()>& after_frame) {
+std::vector<std::string> run(const Recording& recording, const RunOptions& options,
+                             const std::function<void()>& after_frame) {
   Playback playback(recording, options);
-  write_frames(playback, options.frames_for(recording, playback.simulation()), options, after_frame);
+  options.check(playback.simulation());
+  const std::int64_t frames = options.frames_for(recording, playback.simulation());
+  FilePlan files = options.plan(recording, playback.simulation(), frames);
+  files.check();
+  write_frames(playback, frames, options, after_frame);
+  return files.stale_frames();
 }
 
 void run_command(const Recording& recording, const RunOptions& options) {
   Playback playback(recording, options);
-  for (const std::string& warning : playback.simulation().scene().warnings()) warn(warning);
+  options.check(playback.simulation());
   const std::int64_t frames = options.frames_for(recording, playback.simulation());
-  Progress progress(recording.scene, frames);
-  write_frames(playback, frames, options, [&] { progress.advance(); });
+  FilePlan files = options.plan(recording, playback.simulation(), frames);
+  files.check_command();
+  warn_of_each(playback.simulation().scene().warnings());
+  warn_of_late_presses(options.presses, frames);
+  try {
+    Progress progress(recording.scene, frames);
+    write_frames(playback, frames, options, [&] { progress.advance(); });
+  } catch (const sim::Diverged&) {
+    warn_of_each(files.stale_frames());
+    throw;
+  }
+  warn_of_each(files.stale_frames());
 }
 
 }  // namespace kinelab::app

@@ -14,6 +14,7 @@ class Playback {
   // Applies the events that came after the frame shown, such as an edit made while paused at the end.
   void settle() { player_.settle(recording_.events); }
   const Simulation& simulation() const { return player_.simulation; }
+  const Recording& recording() const { return recording_; }
   const Orbit& orbit() const { return orbit_; }
   double fps() const { return fps_; }
 
@@ -23,10 +24,13 @@ class Playback {
   Player player_;
   double fps_;
   Orbit orbit_;
+  std::vector<double> probes_;
 };
 
 // Plays a recording with no window, and writes its outputs. after_frame() may throw to stop it.
-void run(const Recording& recording, const RunOptions& options, const std::function<void()>& after_frame);
+// Gives any warnings about the files.
+std::vector<std::string> run(const Recording& recording, const RunOptions& options,
+                             const std::function<void()>& after_frame);
 
 // `kinelab run`: the same, with warnings and progress on standard error.
 void run_command(const Recording& recording, const RunOptions& options);

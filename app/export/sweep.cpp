@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/export/run.hpp"
 #include "app/export/tables.hpp"
 #include "app/session/allocation.hpp"
+#include "app/session/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
@@ -20,8 +22,9 @@ namespace {
 struct Cell {
   std::vector<Assignment> varied;
   Playback playback;
+  std::int64_t frames;
   Simulation shown;                  // the last frame that was good
-  std::vector<std::string> caption;  // NAME = VALUE for each, and then any failure
+  std::vector<std::string> caption;  // NAME = VALUE for each, and then how it ended
   std::string failure;
   CsvText probes, joints;
 };
@@ -50,22 +53,68 @@ std::vector<Cell> make_cells(const Recording& recording, const std::vector<Varia
       caption.push_back(name + " = " + varied.back().value);
     }
     Playback playback(std::move(own), options);
+    options.check(playback.simulation());
+    const std::int64_t frames = options.frames_for(recording, playback.simulation());
     const std::size_t before = bytes_allocated();
     Simulation start = playback.simulation();
     // Each run is held twice, with working memory beside it, and its rows wait for the others'.
-    const double rows = options.csv.empty() ? 0 : static_cast<double>(options.frames_for(recording, start));
+    const double rows = options.csv.empty() ? 0 : static_cast<double>(frames);
     sim::limits::require_memory(count * (6 * static_cast<double>(bytes_allocated() - before) + 200 * rows),
                                 "the sweep");
-    cells.push_back({std::move(varied), std::move(playback), std::move(start), std::move(caption)});
+    cells.push_back({std::move(varied), std::move(playback), frames, std::move(start), std::move(caption)});
   }
   return cells;
 }
 
+FramePath mesh_frames(const RunOptions& options, std::size_t run) {
+  return numbered_frames(numbered_path(options.obj, static_cast<std::int64_t>(run), ""), ".obj");
+}
+
+FilePlan plan_of(const std::vector<Cell>& cells, std::int64_t frames, const RunOptions& options) {
+  FilePlan plan;
+  for (const Cell& cell : cells) plan.reads(input_files(cell.playback.recording(), cell.shown));
+  if (!options.png.empty()) plan.writes_frames("--png", numbered_frames(options.png, ".png"), frames);
+  // The folders of an earlier and larger sweep get no frames, so theirs are found to be stale.
+  std::error_code absent;
+  for (std::size_t run = 0; !options.obj.empty(); ++run) {
+    const FramePath path = mesh_frames(options, run);
+    if (run >= cells.size() && !exists(path(0), absent)) break;
+    plan.writes_frames("--obj", path, run < cells.size() ? cells[run].frames : 0);
+  }
+  plan.writes("--csv", options.csv);
+  plan.writes("--joints", options.joints);
+  plan.writes("--video", options.video);
+  return plan;
+}
+
+void warn_before(const std::vector<Cell>& cells, std::int64_t frames, const RunOptions& options) {
+  std::set<std::string> given;
+  std::set<double> rates;
+  for (const Cell& cell : cells) {
+    rates.insert(cell.playback.fps());
+    for (const std::string& warning : cell.shown.scene().warnings()) {
+      if (given.insert(warning).second) warn(warning);
+    }
+  }
+  if (rates.size() > 1 && options.wants_pictures())
+    warn(
+        "the runs have different frame rates, so a picture shows them at different times; give --fps to "
+        "align them");
+  warn_of_late_presses(options.presses, frames);
+}
+
 void advance(Cell& cell, std::size_t index, std::int64_t frame, const RunOptions& options) {
   if (!cell.failure.empty()) return;
+  if (frame == cell.frames) cell.caption.push_back(fmt::format("ended at frame {}", frame - 1));
+  if (frame >= cell.frames) return;
   const Simulation& simulation = cell.playback.simulation();
   try {
     cell.playback.show(frame);
+    if (!options.joints.empty()) add_joints_rows(cell.joints, simulation, frame, cell.varied);
+    if (!options.obj.empty()) {
+      sim::write_file(mesh_frames(options, index)(frame),
+                      obj_text(simulation.scene().body(simulation.settings()).value_or(Body{})));
+    }
   } catch (const sim::Diverged& error) {
     cell.failure = fmt::format("{}: {}", fmt::join(cell.caption, ", "), error.what());
     cell.caption.push_back(fmt::format("DIVERGED at frame {}", frame));
@@ -75,12 +124,6 @@ void advance(Cell& cell, std::size_t index, std::int64_t frame, const RunOptions
   if (!options.csv.empty())
     add_probes_row(cell.probes, simulation, frame, simulation.time_of_frame(frame, cell.playback.fps()),
                    cell.varied);
-  if (!options.joints.empty()) add_joints_rows(cell.joints, simulation, frame, cell.varied);
-  if (!options.obj.empty()) {
-    sim::write_file(
-        numbered_path(numbered_path(options.obj, static_cast<std::int64_t>(index), ""), frame, ".obj"),
-        obj_text(simulation.scene().body(simulation.settings()).value_or(Body{})));
-  }
 }
 
 // The cells' pictures side by side.
@@ -148,28 +191,29 @@ void sweep_command(const Recording& recording, const std::vector<Variation>& var
                    const RunOptions& options) {
   std::vector<Cell> cells = make_cells(recording, variations, options);
   const Simulation first = cells[0].shown;
-  options.check(first);
-  for (const std::string& warning : first.scene().warnings()) warn(warning);
-  const std::int64_t frames = options.frames_for(recording, first);
+  const std::int64_t frames = std::ranges::max_element(cells, {}, &Cell::frames)->frames;
+  FilePlan files = plan_of(cells, frames, options);
+  files.check_command();
+  warn_before(cells, frames, options);
 
-  std::optional<sim::OutputFile> csv, joints;
-  if (!options.csv.empty()) csv.emplace(options.csv);
-  if (!options.joints.empty()) joints.emplace(options.joints);
-  if (!options.obj.empty()) sim::prepare_folder(options.obj);
   std::optional<Grid> grid;
   if (options.wants_pictures()) {
     const auto square = static_cast<std::size_t>(std::ceil(std::sqrt(cells.size())));
     grid.emplace(options, cells,
                  variations.size() > 1 || cells.size() == 3 ? variations.back().values.size() : square);
   }
+  std::optional<sim::OutputFile> csv, joints;
+  if (!options.csv.empty()) csv.emplace(options.csv);
+  if (!options.joints.empty()) joints.emplace(options.joints);
 
-  Progress progress("sweep", frames);
+  std::optional<Progress> progress(std::in_place, "sweep", frames);
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     sim::parallel_chunks(cells.size(), 1,
                          [&](std::size_t i, std::size_t /*end*/) { advance(cells[i], i, frame, options); });
     if (grid) grid->write(cells);
-    progress.advance();
+    progress->advance();
   }
+  progress.reset();
   if (grid) grid->finish();
   CsvText probes_header, joints_header;
   add_probes_header(probes_header, first.declaration(), cells[0].varied);
@@ -179,6 +223,7 @@ void sweep_command(const Recording& recording, const std::vector<Variation>& var
   for (const Cell& cell : cells) {
     if (!cell.failure.empty()) warn(cell.failure);
   }
+  warn_of_each(files.stale_frames());
 }
 
 }  // namespace kinelab::app

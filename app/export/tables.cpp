@@ -22,6 +22,10 @@ void add_value(CsvText& csv, const Value& value) {
   }
 }
 
+void require_finite(glm::dvec3 point, std::string_view what) {
+  if (!std::isfinite(point.x + point.y + point.z)) throw not_finite(what);
+}
+
 void start_row(CsvText& csv, const Simulation& simulation, std::int64_t frame,
                std::span<const Assignment> varied) {
   for (const auto& [name, value] : varied) add_value(csv, simulation.declaration().find(name)->parse(value));
@@ -67,12 +71,14 @@ void add_joints_header(CsvText& csv, std::span<const Assignment> varied) {
 void add_joints_rows(CsvText& csv, const Simulation& simulation, std::int64_t frame,
                      std::span<const Assignment> varied) {
   for (const JointPosition& joint : simulation.scene().joints(simulation.settings())) {
+    require_finite(joint.position, "the position of a joint");
     start_row(csv, simulation, frame, varied);
     csv.text(joint.name).number(joint.position.x).number(joint.position.y).number(joint.position.z).end_row();
   }
 }
 
 std::string obj_text(const Body& body) {
+  for (const glm::vec3& v : body.vertices) require_finite(v, "the position of a vertex");
   if (body.source) return body.source->obj_text(body.vertices);
   std::string text;
   const auto out = std::back_inserter(text);

@@ -17,41 +17,65 @@ namespace kinelab::app {
 
 namespace {
 
-std::vector<std::string> encoding_for(const std::filesystem::path& path) {
-  const std::string extension = sim::lower_case(path.extension().string());
-  // The H.264 that players can decode has even sizes.
-  if (extension == ".mp4") {
-    return {"-vf",       "pad=ceil(iw/2)*2:ceil(ih/2)*2",
-            "-c:v",      "libx264",
-            "-crf",      "18",
-            "-preset",   "fast",
-            "-pix_fmt",  "yuv420p",
-            "-movflags", "+faststart",
-            "-f",        "mp4"};
-  }
-  if (extension == ".webm") {
-    return {"-c:v", "libvpx-vp9", "-crf", "28",       "-b:v",    "0",  "-cpu-used",
-            "5",    "-row-mt",    "1",    "-pix_fmt", "yuv420p", "-f", "webm"};
-  }
+// Viewers play a GIF of over 50 frames a second at 10, and its longest delay is 65,535 hundredths of a
+// second.
+constexpr double fastest_gif = 50, slowest_gif = 100.0 / 65535;
+
+std::vector<std::string> encoding_for(Video::Format format, bool has_alpha) {
   // A palette for each frame, so that ffmpeg need not hold them all.
-  if (extension == ".gif") {
+  if (format == Video::Format::gif) {
     return {
         "-vf",
         "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4",
         "-f", "gif"};
   }
-  throw sim::InputError(fmt::format("{}: a video's name must end in .mp4, .webm or .gif", path.string()));
+  // Left alone, ffmpeg converts by BT.601 and does not say so, while players take a large picture for BT.709.
+  const std::string to_bt709 = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int";
+  std::vector<std::string> words{"-colorspace", "bt709", "-color_primaries", "bt709",
+                                 "-color_trc",  "bt709", "-color_range",     "tv"};
+  if (format == Video::Format::mp4) {  // the H.264 that players can decode has even sizes
+    words.insert(words.end(),
+                 {"-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2," + to_bt709 + ",format=yuv420p", "-c:v", "libx264",
+                  "-crf", "18", "-preset", "fast", "-movflags", "+faststart", "-f", "mp4"});
+  } else {
+    words.insert(words.end(),
+                 {"-vf", to_bt709 + (has_alpha ? ",format=yuva420p" : ",format=yuv420p"), "-c:v",
+                  "libvpx-vp9", "-crf", "28", "-b:v", "0", "-cpu-used", "5", "-row-mt", "1", "-f", "webm"});
+  }
+  return words;
+}
+
+sim::Image over_black(sim::Image image) {
+  for (std::size_t pixel = 0; pixel < image.bytes.size(); pixel += 4) {
+    for (std::size_t i = pixel; i < pixel + 3; ++i)
+      image.bytes[i] = (image.bytes[i] * image.bytes[pixel + 3] + 127) / 255;
+    image.bytes[pixel + 3] = 255;
+  }
+  return image;
+}
+
+void end_process(pid_t process) {
+  kill(process, SIGKILL);
+  waitpid(process, nullptr, 0);
 }
 
 }  // namespace
 
+Video::Format Video::format_of(const std::filesystem::path& path) {
+  const std::string extension = sim::lower_case(path.extension().string());
+  if (extension == ".mp4") return Format::mp4;
+  if (extension == ".webm") return Format::webm;
+  if (extension == ".gif") return Format::gif;
+  throw sim::InputError(fmt::format("{}: a video's name must end in .mp4, .webm or .gif", path.string()));
+}
+
 Video::Video(const std::string& path, int width, int height, int channels, double fps)
-    : encoding_(encoding_for(path)), file_(path) {
-  // Viewers play a GIF of over 50 frames a second at 10. Up to 60 it is slowed a little, and above it drops
-  // frames.
-  if (encoding_.back() == "gif" && fps > 50) {
-    encoding_[1].insert(0, "fps=50,");
-    if (fps <= 60) fps = 50;
+    : format_(format_of(path)), file_(path) {
+  if (format_ == Format::gif) {
+    if (fps < slowest_gif)
+      throw sim::InputError(fmt::format("{}: a GIF cannot show a frame for over 655 s; use an MP4", path));
+    if (fps > 60) share_kept_ = fastest_gif / fps;  // up to 60 it is only slowed a little
+    fps = std::min(fps, fastest_gif);
   }
   std::vector<std::string> command{"ffmpeg",   "-v",
                                    "error",    "-y",
@@ -60,8 +84,13 @@ Video::Video(const std::string& path, int width, int height, int channels, doubl
                                    "-s",       fmt::format("{}x{}", width, height),
                                    "-r",       fmt::format("{}", fps),
                                    "-i",       "pipe:0"};
-  command.insert(command.end(), encoding_.begin(), encoding_.end());
+  for (std::string& word : encoding_for(format_, channels == 4)) command.push_back(std::move(word));
   command.push_back("file:" + file_.working_path().string());
+  start_ffmpeg(std::move(command));
+  emergency_stop_.emplace([process = process_] { end_process(process); });
+}
+
+void Video::start_ffmpeg(std::vector<std::string> command) {
   std::vector<char*> arguments;
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
@@ -90,14 +119,17 @@ Video::Video(const std::string& path, int width, int height, int channels, doubl
 }
 
 Video::~Video() {
-  if (process_ == 0) return;
-  kill(process_, SIGKILL);
-  waitpid(process_, nullptr, 0);
+  if (process_ != 0) end_process(process_);
 }
 
 void Video::write(const sim::Image& image) {
-  if (std::fwrite(image.bytes.data(), 1, image.bytes.size(), frames_.get()) != image.bytes.size())
-    wait(false);
+  if (static_cast<double>(offered_++) * share_kept_ + 1e-9 < static_cast<double>(kept_)) return;
+  ++kept_;
+  const auto send = [this](const auto& bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), frames_.get()) != bytes.size()) wait(false);
+  };
+  if (format_ == Format::mp4 && image.channels == 4) return send(over_black(image).bytes);
+  send(image.bytes);
 }
 
 void Video::finish() {
@@ -109,6 +141,7 @@ void Video::wait(bool took_every_frame) {
   frames_.reset();
   int status = 0;
   waitpid(std::exchange(process_, 0), &status, 0);
+  emergency_stop_.reset();
   std::string message(200, '\0');
   std::rewind(messages_.get());
   message.resize(std::fread(message.data(), 1, message.size(), messages_.get()));

@@ -12,8 +12,13 @@ namespace kinelab::app {
 
 namespace {
 
-// The solvers work in single precision, where the square of anything larger overflows.
-constexpr double largest_magnitude = 1e18;
+// The solvers work in single precision, where the square of anything larger overflows, and that of anything
+// smaller is 0.
+constexpr double largest_magnitude = 1e18, smallest_magnitude = 1e-18;
+
+bool is_tiny(double value) { return value != 0 && std::abs(value) < smallest_magnitude; }
+
+std::string number_text(double value) { return fmt::format("{}", is_tiny(value) ? 0 : value); }
 
 double parse_valid_number(const Parameter& parameter, std::string_view text) {
   const double value = parameter.kind == Parameter::Kind::integer
@@ -29,6 +34,9 @@ double parse_valid_number(const Parameter& parameter, std::string_view text) {
   if (parameter.lowest_is_excluded) require(value > lowest, "more than", lowest);
   require(value >= lowest, "at least", lowest);
   require(value <= highest, "at most", highest);
+  if (is_tiny(value))
+    throw sim::InputError(
+        fmt::format("{} is too small to work with; the least size but 0 is {}", value, smallest_magnitude));
   return value;
 }
 
@@ -155,6 +163,19 @@ Value Parameter::parse(std::string_view text) const {
   }
 }
 
+std::optional<std::string> Parameter::without_tiny_numbers(std::string_view text) const {
+  if (kind != Kind::number && kind != Kind::list) return {};
+  std::vector<double> numbers;
+  try {
+    for (const std::string_view item : sim::split(text, ',')) numbers.push_back(sim::parse_number(item));
+  } catch (const sim::InputError&) {  // which parse() reports
+    return {};
+  }
+  if (lowest > 0 || std::ranges::none_of(numbers, is_tiny)) return {};
+  std::ranges::replace_if(numbers, is_tiny, lowest_is_excluded ? smallest_magnitude : 0);
+  return to_text(numbers);
+}
+
 Value Parameter::nudged(const Value& value, int direction) const {
   if (kind == Kind::toggle) return !std::get<bool>(value);
   if (kind != Kind::choice) return nudged_number(*this, std::get<double>(value), direction);
@@ -164,9 +185,12 @@ Value Parameter::nudged(const Value& value, int direction) const {
 }
 
 std::string to_text(const Value& value) {
-  if (const auto* list = std::get_if<std::vector<double>>(&value))
-    return fmt::format("{}", fmt::join(*list, ","));
-  if (const auto* number = std::get_if<double>(&value)) return fmt::format("{}", *number);
+  if (const auto* list = std::get_if<std::vector<double>>(&value)) {
+    std::vector<std::string> items;
+    for (const double number : *list) items.push_back(number_text(number));
+    return fmt::format("{}", fmt::join(items, ","));
+  }
+  if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
   if (const auto* toggle = std::get_if<bool>(&value)) return *toggle ? "true" : "false";
   return std::get<std::string>(value);
 }

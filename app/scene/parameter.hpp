@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -71,11 +72,14 @@ struct Parameter {
 
   // Throws sim::InputError, naming the parameter and what it takes.
   Value parse(std::string_view text) const;
+  // The text with 0, or the least valid value, for each number that parse() finds too near 0, if there is
+  // one.
+  std::optional<std::string> without_tiny_numbers(std::string_view text) const;
   // The value after one press of the raise (+1) or lower (-1) key.
   Value nudged(const Value& value, int direction) const;
 };
 
-// Text that parse() turns back into exactly this value.
+// Text that parse() turns back into exactly this value, except that a number too near 0 for it becomes 0.
 std::string to_text(const Value& value);
 
 }  // namespace kinelab::app

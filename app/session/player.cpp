@@ -6,10 +6,34 @@
 
 #include "app/scene/registry.hpp"
 #include "app/terminal/interrupt.hpp"
+#include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::app {
+
+namespace {
+
+// If the recording's file is to blame, and not a later --set, an error has its line.
+Simulation start_of(const Recording& recording) {
+  try {
+    return Simulation(recording.scene, recording.assignments, recording.seed);
+  } catch (const sim::InputError& error) {
+    if (recording.source.assignments == 0) throw;
+    try {
+      const auto own = recording.assignments.begin();
+      const Simulation as_saved(recording.scene, {own, own + recording.source.assignments}, recording.seed);
+    } catch (const sim::InputError& own_error) {
+      if (std::string_view(own_error.what()) == error.what())
+        throw sim::InputError(recording.source.located(recording.source.set_line, error.what()));
+    }
+    throw;
+  }
+}
+
+}  // namespace
+
+Player::Player(const Recording& recording) : simulation(start_of(recording)) {}
 
 void Player::settle(std::span<const StampedEvent> events) {
   while (next_event < events.size() && events[next_event].step <= simulation.steps()) {
@@ -45,6 +69,13 @@ Press parse_press(std::string_view text) {
                                       sim::in_quotes(press.key)));
   }
   return press;
+}
+
+void warn_of_late_presses(std::span<const Press> presses, std::int64_t frames) {
+  for (const auto& [key, frame] : presses) {
+    if (frame >= frames - 1)
+      warn(fmt::format("--press {}@{} has no effect, since no frame comes after that", key, frame));
+  }
 }
 
 Event event_of_key(const std::string& key) {

@@ -7,8 +7,7 @@ namespace kinelab::app {
 
 // A simulation that is following a list of events. Every call takes the same list, which may have grown.
 struct Player {
-  explicit Player(const Recording& recording)
-      : simulation(recording.scene, recording.assignments, recording.seed) {}
+  explicit Player(const Recording& recording);
 
   // Applies the events that came after the present step.
   void settle(std::span<const StampedEvent> events);
@@ -27,6 +26,9 @@ struct Press {
 
 // Reads KEY@FRAME. Throws sim::InputError.
 Press parse_press(std::string_view text);
+
+// Of those that no frame comes after, in a run of this many.
+void warn_of_late_presses(std::span<const Press> presses, std::int64_t frames);
 
 // What a key that is neither the camera's nor the window's means to a scene.
 Event event_of_key(const std::string& key);

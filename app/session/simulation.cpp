@@ -1,10 +1,14 @@
 #include "app/session/simulation.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "app/scene/registry.hpp"
+#include "sim/core/error.hpp"
+#include "sim/io/input_file.hpp"
 
 namespace kinelab::app {
 
@@ -23,6 +27,10 @@ void assign_known(Settings& settings, const std::vector<Assignment>& assignments
 
 }  // namespace
 
+sim::Diverged not_finite(std::string_view what) {
+  return sim::Diverged{fmt::format("{} is not a finite number; some value is too large or too small", what)};
+}
+
 Simulation::Simulation(std::string_view scene, const std::vector<Assignment>& assignments, std::uint64_t seed)
     : type_(&scene_type(scene)), settings_(registered(*type_), seed) {
   start({}, assignments);
@@ -33,17 +41,18 @@ Simulation::Simulation(const Simulation& other)
       settings_(other.settings_),
       scene_(other.scene_->clone()),
       steps_(other.steps_),
-
       dt_(other.dt_),
       time_at_dt_change_(other.time_at_dt_change_),
       steps_at_dt_change_(other.steps_at_dt_change_),
       restart_time_(other.restart_time_),
       scene_epoch_(other.scene_epoch_),
-      is_dragging_(other.is_dragging_) {}
+      is_dragging_(other.is_dragging_),
+      files_(other.files_) {}
 
 // A scene's file can add parameters, so a name is known to be wrong only once the scene exists. `kept` are
 // the values from before a restart, which are dropped if their parameter is gone.
 void Simulation::start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments) {
+  const sim::ReadLog log;
   Settings first(registered(*type_), settings_.seed());
   assign_known(first, kept);
   assign_known(first, assignments);
@@ -55,17 +64,37 @@ void Simulation::start(const std::vector<Assignment>& kept, const std::vector<As
   assign_known(settings, kept);
   for (const Assignment& assignment : assignments) settings.assign(assignment);
 
+  // The old scene comes back, with its clock, if the new one refuses the settings.
+  const auto earlier = std::tuple(settings_, dt_, time_at_dt_change_, steps_at_dt_change_, scene_epoch_);
   scene_.swap(scene);
-  const double earlier_epoch = std::exchange(scene_epoch_, time());
+  scene_epoch_ = time();
   try {
     adopt(std::move(settings));
+    require_finite_start();
   } catch (...) {
     scene_.swap(scene);
-    scene_epoch_ = earlier_epoch;
+    std::tie(settings_, dt_, time_at_dt_change_, steps_at_dt_change_, scene_epoch_) = earlier;
     throw;
   }
   restart_time_ = time();
   is_dragging_ = false;
+
+  auto files = files_ ? *files_ : std::vector<std::filesystem::path>();
+  for (const std::filesystem::path& file : log.files()) {
+    if (std::ranges::count(files, file) == 0) files.push_back(file);
+  }
+  files_ = std::make_shared<const std::vector<std::filesystem::path>>(std::move(files));
+}
+
+// Values that are each valid can together make a spring of no length, or overflow.
+void Simulation::require_finite_start() const {
+  try {
+    std::vector<double> probes;
+    measure(probes);
+  } catch (const sim::Diverged& error) {
+    throw sim::InputError(
+        fmt::format("{} cannot start with these settings: {}", declaration().name, error.what()));
+  }
 }
 
 void Simulation::adopt(Settings settings) {
@@ -164,6 +193,9 @@ void Simulation::measure(std::vector<double>& values) const {
   values.assign(declaration().probes.size(), 0);
   Readings readings(declaration(), values);
   scene_->measure(settings_, readings);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!std::isfinite(values[i])) throw not_finite(declaration().probes[i].name);
+  }
 }
 
 }  // namespace kinelab::app

@@ -1,9 +1,15 @@
 #pragma once
 
+#include <filesystem>
+
 #include "app/scene/scene.hpp"
 #include "app/session/event.hpp"
+#include "sim/core/error.hpp"
 
 namespace kinelab::app {
+
+// The error for a result that is infinite or NaN.
+sim::Diverged not_finite(std::string_view what);
 
 // A running scene with its settings and its clock. It is a value: a copy is a snapshot.
 class Simulation {
@@ -47,12 +53,16 @@ class Simulation {
   const Settings& settings() const { return settings_; }
   const Declaration& declaration() const { return settings_.declaration(); }
 
-  // The probes, in the order of their declaration.
+  // Every file that the scene has read, also before a restart.
+  std::span<const std::filesystem::path> files() const { return *files_; }
+
+  // The probes, in the order of their declaration. Throws sim::Diverged if one is not finite.
   void measure(std::vector<double>& values) const;
 
  private:
   void start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments);
   void adopt(Settings settings);
+  void require_finite_start() const;
   bool press_key(const std::string& key);
   // Lets the scene act on a copy of the settings, and takes over what it changed.
   template <class Action>
@@ -67,6 +77,7 @@ class Simulation {
   std::int64_t steps_at_dt_change_ = 0;
   double restart_time_ = 0, scene_epoch_ = 0;
   bool is_dragging_ = false;
+  std::shared_ptr<const std::vector<std::filesystem::path>> files_;
 };
 
 }  // namespace kinelab::app

@@ -38,8 +38,14 @@ class TomlFile {
 
   const toml::table& root() const { return root_; }
 
+  static int line_of(const toml::node& node) {
+    return std::max(static_cast<int>(node.source().begin.line), 1);
+  }
+  std::string located(const toml::node& node, std::string_view message) const {
+    return fmt::format("{}:{}: {}", name_, line_of(node), message);
+  }
   [[noreturn]] void fail(const toml::node& node, std::string_view cause) const {
-    throw sim::InputError(fmt::format("{}:{}: {}", name_, std::max(node.source().begin.line, 1U), cause));
+    throw sim::InputError(located(node, cause));
   }
 
   // Gives the node's line to an InputError that check() throws.

@@ -1,15 +1,17 @@
 #include "app/terminal/progress.hpp"
-#include "app/terminal/interrupt.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
+
+#include "app/terminal/interrupt.hpp"
+#include "app/terminal/streams.hpp"
 
 namespace kinelab::app {
 
 Progress::Progress(std::string label, std::int64_t total) : label_(std::move(label)), total_(total) {}
 
 Progress::~Progress() {
-  if (last_shown_ != start_) std::fputs("\r\033[K", stderr);
+  if (last_shown_ != start_) tell("\r\033[K");
 }
 
 void Progress::advance() {
@@ -20,10 +22,14 @@ void Progress::advance() {
   last_shown_ = now;
   const auto left =
       std::chrono::duration_cast<std::chrono::seconds>((now - start_) / done_ * (total_ - done_)).count();
-  fmt::print(stderr, "\r\033[K{}: frame {} of {} ({}%), {}:{:02} left", label_, done_, total_,
-             100 * done_ / total_, left / 60, left % 60);
+  tell(fmt::format("\r\033[K{}: frame {} of {} ({}%), {}:{:02} left", label_, done_, total_,
+                   100 * done_ / total_, left / 60, left % 60));
 }
 
-void warn(std::string_view message) { fmt::print(stderr, "kinelab: warning: {}\n", message); }
+void warn(std::string_view message) { tell(fmt::format("kinelab: warning: {}\n", message)); }
+
+void warn_of_each(std::span<const std::string> messages) {
+  for (const std::string& message : messages) warn(message);
+}
 
 }  // namespace kinelab::app

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <span>
 #include <string>
 
 namespace kinelab::app {
@@ -26,5 +27,6 @@ class Progress {
 
 // Prints "kinelab: warning: ..." on standard error.
 void warn(std::string_view message);
+void warn_of_each(std::span<const std::string> messages);
 
 }  // namespace kinelab::app

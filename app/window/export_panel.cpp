@@ -4,7 +4,6 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
-#include "app/export/run.hpp"
 #include "app/window/style.hpp"
 
 namespace kinelab::app {
@@ -14,24 +13,35 @@ namespace {
 constexpr const char* format_names[] = {"PNG sequence", "MP4 video", "WebM video", "GIF",
                                         "CSV of the probes"};
 constexpr const char* extensions[] = {"", ".mp4", ".webm", ".gif", ".csv"};
-constexpr int png_format = 0, csv_format = 4;
+constexpr int png_format = 0, mp4_format = 1, csv_format = 4;
+
+// Has the session call write(), unless the file is one that is in use.
+void post_saving(Runner& runner, const std::string& path, void (*write)(Session&, const std::string&)) {
+  runner.post([path, write](Session& session) {
+    FilePlan plan = session.files();
+    plan.writes("Saving", path);
+    plan.check();
+    write(session, path);
+    session.notices.push_back({"Saved " + path});
+  });
+}
 
 }  // namespace
 
-ExportPanel::~ExportPanel() { is_cancelled_ = true; }
+bool ExportPanel::can_be_transparent() const { return format_ != mp4_format && format_ != csv_format; }
 
 void ExportPanel::draw(const Display& display, const Orbit& orbit) {
   paragraph("An export plays your run again, with all that you did in it, at full quality.", colors::muted);
   ImGui::Spacing();
   draw_options(display);
   ImGui::Spacing();
-  if (!job_.valid()) {
+  if (!job_) {
     if (wide_button("Export")) start(orbit);
   } else {
-    ImGui::ProgressBar(static_cast<float>(done_) / static_cast<float>(total_), {-scaled(76), 0},
-                       fmt::format("{} of {}", done_.load(), total_).c_str());
+    ImGui::ProgressBar(static_cast<float>(job_->done()) / static_cast<float>(job_->total()), {-scaled(76), 0},
+                       fmt::format("{} of {}", job_->done(), job_->total()).c_str());
     ImGui::SameLine();
-    if (wide_button("Cancel")) is_cancelled_ = true;
+    if (wide_button("Cancel")) job_->cancel();
   }
   draw_saving(display);
 }
@@ -61,7 +71,7 @@ void ExportPanel::draw_options(const Display& display) {
   row_label("Size");
   ImGui::InputInt2("##size", size_);
   ImGui::Checkbox("Move the camera as I did", &uses_recorded_camera_);
-  if (format_ == png_format) ImGui::Checkbox("Transparent background", &is_transparent_);
+  if (can_be_transparent()) ImGui::Checkbox("Transparent background", &is_transparent_);
 }
 
 void ExportPanel::draw_saving(const Display& display) {
@@ -71,9 +81,8 @@ void ExportPanel::draw_saving(const Display& display) {
   row_label("File");
   ImGui::InputText("##recording", &recording_name_);
   if (wide_button("Save the recording")) {
-    runner_.post([path = recording_name_](Session& session) {
+    post_saving(runner_, recording_name_, [](Session& session, const std::string& path) {
       save_recording(session.workbench().runs()[0].recording(), path);
-      session.notices.push_back({"Saved " + path});
     });
   }
   if (!display.has_bvh) return;
@@ -81,50 +90,47 @@ void ExportPanel::draw_saving(const Display& display) {
   row_label("File");
   ImGui::InputText("##bvh", &bvh_name_);
   if (wide_button("Save the clip as BVH")) {
-    runner_.post([path = bvh_name_](Session& session) {
+    post_saving(runner_, bvh_name_, [](Session& session, const std::string& path) {
       const Simulation& simulation = session.workbench().simulation();
       sim::write_file(path, simulation.scene().bvh(simulation.settings()));
-      session.notices.push_back({"Saved " + path});
     });
   }
 }
 
 void ExportPanel::start(const Orbit& orbit) {
   const std::int64_t skipped = std::llround(from_ * fps_);
-  total_ = skipped + std::max<std::int64_t>(std::llround(seconds_ * fps_), 1);
-  RunOptions options{.frames = total_,
+  RunOptions options{.frames = skipped + std::max<std::int64_t>(std::llround(seconds_ * fps_), 1),
                      .fps = fps_,
                      .width = size_[0],
                      .height = size_[1],
-                     .transparent = is_transparent_ && format_ == png_format,
+                     .transparent = is_transparent_ && can_be_transparent(),
                      .skipped_frames = skipped};
   (format_ == png_format   ? options.png
    : format_ == csv_format ? options.csv
                            : options.video) = name_.empty() ? "." : name_;
-  done_ = 0;
-  is_cancelled_ = false;
 
   auto asked = std::make_shared<std::promise<Recording>>();
-  job_ = std::async(std::launch::async, [this, options, orbit, answer = asked->get_future(),
-                                         keeps_camera = uses_recorded_camera_, name = name_]() mutable {
-    Recording recording = answer.get();
-    if (!keeps_camera) recording.camera = {{0, orbit}};
-    run(recording, options, [this] {
-      if (is_cancelled_) throw std::runtime_error("The export was cancelled.");
-      ++done_;
-    });
-    return fmt::format("Exported {} frames to {}", *options.frames - options.skipped_frames, name);
+  job_.emplace(asked->get_future(), options, name_);
+  runner_.post([asked, options, orbit, keeps_camera = uses_recorded_camera_](Session& session) {
+    try {
+      FilePlan plan = session.files();
+      options.add_to(plan, *options.frames, "The export");
+      plan.check();
+      Recording recording = session.workbench().runs()[0].recording();
+      if (!keeps_camera) recording.camera = {{0, orbit}};
+      recording.source.event_lines.clear();  // the user may have changed the events
+      asked->set_value(std::move(recording));
+    } catch (const std::exception&) {
+      asked->set_exception(std::current_exception());
+    }
   });
-  runner_.post([asked](Session& session) { asked->set_value(session.workbench().runs()[0].recording()); });
 }
 
 std::optional<Notice> ExportPanel::take_outcome() {
-  if (!job_.valid() || job_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
-  try {
-    return Notice{job_.get()};
-  } catch (const std::exception& error) {
-    return Notice{error.what(), !is_cancelled_};
-  }
+  if (!job_ || !job_->has_ended()) return {};
+  const ExportJob::Outcome outcome = job_->take_outcome();
+  job_.reset();
+  return Notice{outcome.text, outcome.is_error};
 }
 
 }  // namespace kinelab::app

@@ -1,18 +1,14 @@
 #pragma once
 
-#include <atomic>
-
+#include "app/export/export_job.hpp"
 #include "app/workbench/runner.hpp"
 
 namespace kinelab::app {
 
-// Saves frames, videos, tables and recordings. An export replays the run on a thread of its own.
+// Saves frames, videos, tables and recordings.
 class ExportPanel {
  public:
   explicit ExportPanel(Runner& runner) : runner_(runner) {}
-  ExportPanel(const ExportPanel&) = delete;
-  ExportPanel& operator=(const ExportPanel&) = delete;
-  ~ExportPanel();
 
   void draw(const Display& display, const Orbit& orbit);
   // How an export has ended, once.
@@ -21,6 +17,7 @@ class ExportPanel {
  private:
   void draw_options(const Display& display);
   void draw_saving(const Display& display);
+  bool can_be_transparent() const;
   void start(const Orbit& orbit);
 
   Runner& runner_;
@@ -29,11 +26,7 @@ class ExportPanel {
   int size_[2] = {1280, 720};
   double from_ = 0, seconds_ = 4, fps_ = 60;
   bool is_transparent_ = false, uses_recorded_camera_ = false;
-
-  std::int64_t total_ = 0;
-  std::atomic<std::int64_t> done_ = 0;
-  std::atomic<bool> is_cancelled_ = false;
-  std::future<std::string> job_;  // last, so that it is waited for before the rest goes
+  std::optional<ExportJob> job_;
 };
 
 }  // namespace kinelab::app

@@ -67,7 +67,10 @@ void open_window(const Recording& start, const RunOptions& run, const WindowOpti
   }
   // Every mistake on the command line comes to light before there is a window.
   std::optional<Platform> platform;
-  Runner runner(start, run);
+  RunOptions with_saves = run;
+  with_saves.other_files.writes("--screenshot", options.screenshot);
+  with_saves.other_files.writes("--record", options.recording);
+  Runner runner(start, with_saves);
   std::optional<sim::OutputFile> screenshot_file;
   if (!options.screenshot.empty()) screenshot_file.emplace(options.screenshot);
   if (!options.recording.empty()) const sim::OutputFile trial(options.recording);
@@ -78,6 +81,8 @@ void open_window(const Recording& start, const RunOptions& run, const WindowOpti
                    options.scale);
   Interface interface(runner, preferences, options.shaders);
   draw_frame(*platform, interface, nullptr);
+  if (!options.recording.empty() || screenshot_file)
+    wait_on_interrupt("finishing the step, in order to save");
   runner.start(Platform::wake);
   show_until_closed(*platform, interface);
 

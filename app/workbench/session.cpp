@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/session/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"
@@ -26,15 +27,31 @@ Session::Session(const Recording& start, RunOptions options)
       options_(std::move(options)),
       fps_(options_.fps_for(workbench_.simulation())),
       follows_recorded_camera_(!start.camera.empty()) {
-  for (const std::string& warning : workbench_.simulation().scene().warnings()) warn(warning);
+  options_.check(workbench_.simulation());
+  first_files_ = options_.plan(start, workbench_.simulation(), most_frames());
+  first_files_.check_command();
+  warn_of_each(workbench_.simulation().scene().warnings());
   outputs_.emplace(options_, workbench_.simulation());
   impose(start.orbit_at(0));
   write_frames(workbench_.simulation());
 }
 
 void Session::finish() {
-  if (outputs_) outputs_->finish(workbench_.simulation());
+  if (!outputs_) return;
+  outputs_->finish(workbench_.simulation());
   outputs_.reset();
+  warn_of_each(first_files_.stale_frames());
+}
+
+std::int64_t Session::most_frames() const {
+  return options_.frames.value_or(std::numeric_limits<std::int64_t>::max());
+}
+
+FilePlan Session::files() const {
+  FilePlan plan = options_.other_files;
+  for (const Timeline& run : workbench_.runs()) plan.reads(input_files(run.recording(), run.simulation()));
+  if (outputs_) options_.add_to(plan, most_frames());
+  return plan;
 }
 
 void Session::close() {
@@ -77,7 +94,7 @@ bool Session::apply(const Event& event) {
   return true;
 }
 
-void Session::press(const std::string& key) {
+bool Session::press(const std::string& key) {
   has_changed_ = true;
   if (key == "space") {
     is_paused_ = !is_paused_;
@@ -85,8 +102,9 @@ void Session::press(const std::string& key) {
     is_paused_ = true;
     step();
   } else {
-    apply(event_of_key(key));
+    return apply(event_of_key(key));
   }
+  return true;
 }
 
 void Session::seek(double time) {
@@ -136,7 +154,9 @@ void Session::press_keys_up_to_frame() {
       } else if (key == "f1" || key == "tab" || key == "f12") {
         window_keys.push_back(key);
       } else {
-        press(key);
+        if (!press(key))
+          warn(fmt::format("the key '{}' does nothing in {}", key,
+                           workbench_.simulation().declaration().name));
       }
     }
   }

@@ -29,8 +29,8 @@ class Session {
 
   void open(Recording recording);
   bool apply(const Event& event);
-  // A key that is not the window's own.
-  void press(const std::string& key);
+  // A key that is not the window's own. False if it meant nothing.
+  bool press(const std::string& key);
   void seek(double time);
   void pause() { is_paused_ = true; }
   void sweep(const Variation& variation);
@@ -38,6 +38,9 @@ class Session {
   void set_speed(double speed) { speed_ = speed; }
   // For commands that may change what is shown.
   Workbench& workbench();
+
+  // What is in use, against which to check anything else that is to be saved.
+  FilePlan files() const;
 
   bool has_changed() const { return has_changed_; }
   bool is_moving() const { return !is_paused_ || seek_time_; }
@@ -49,6 +52,7 @@ class Session {
 
  private:
   void finish();
+  std::int64_t most_frames() const;
   void step();
   void write_frames(const Simulation& simulation);
   void press_keys_up_to_frame();
@@ -57,6 +61,7 @@ class Session {
 
   Workbench workbench_;
   RunOptions options_;
+  FilePlan first_files_;  // as they were before the outputs began
   std::optional<Outputs> outputs_;
   double fps_;
   // Frames that have passed, paused ones included; those that have been simulated; those whose keys are done.

@@ -55,15 +55,14 @@ void Timeline::step() {
   const std::int64_t last_good = simulation().steps();
   try {
     player_.simulation.step();
+    note_arrival();
   } catch (const sim::Diverged& error) {
     player_ = *std::prev(snapshots_.upper_bound(last_good))->second.player;
     for (settle(); simulation().steps() < last_good; settle()) player_.simulation.step();
     forget_future();
     failed_step_ = last_good;
     failure_ = error.what();
-    return;
   }
-  note_arrival();
 }
 
 bool Timeline::approach(double time) {

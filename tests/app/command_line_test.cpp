@@ -70,12 +70,20 @@ TEST(List, GivesJsonAndThePageOfTheManual) {
       << "run: build/kinelab list --markdown > docs/scenes.md";
 }
 
-TEST(Batch, EveryExampleRunsWithNoWarning) {
+TEST(Batch, EveryExampleMovesAndStaysFiniteWithNoWarning) {
   for (const std::string mode : {"bones", "springs", "fluid"}) {
     for (const std::string& name : file_names(source_path("assets/" + mode))) {
-      const Simulation example(mode == "fluid" ? mode : mode + "-script",
-                               {{"file", source_path("assets/" + mode + "/") + name}});
+      Simulation example(mode == "fluid" ? mode : mode + "-script",
+                         {{"file", source_path("assets/" + mode + "/") + name}});
       EXPECT_THAT(example.scene().warnings(), testing::IsEmpty()) << name;
+      const std::vector<double> start = fingerprint(example);
+      // A script of frames is played to its end. A fluid is slower, and has none.
+      const std::optional<Clip> clip = example.scene().clip();
+      run_steps(example, clip ? clip->frames / 3 : 2);
+      EXPECT_TRUE(fingerprint(example) != start) << name << " stands still";
+      if (clip) run_steps(example, clip->frames - 1 - clip->frames / 3);
+      EXPECT_TRUE(std::ranges::all_of(fingerprint(example), [](double x) { return std::isfinite(x); }))
+          << name;
     }
   }
 }

@@ -39,12 +39,6 @@ TEST(Failure, AFolderThatCannotBeWrittenIsNamed) {
                  "file/frames");
 }
 
-TEST(Failure, StandardOutputIsAddedToAndNotReplaced) {
-  const TemporaryFolder folder;
-  run_after("exec >> " + folder.write("all.csv", "earlier\n"), {"run", "rope", "--csv", "/dev/stdout"});
-  EXPECT_THAT(sim::read_file(folder / "all.csv"), StartsWith("earlier\nframe,time,"));
-}
-
 TEST(Failure, AnInterruptKeepsOnlyWholeFrames) {
   const TemporaryFolder folder;
   Process process({kinelab_executable(), "run", "pendulum", "--frames", "1000000", "--size", "64x36", "--png",
@@ -52,8 +46,27 @@ TEST(Failure, AnInterruptKeepsOnlyWholeFrames) {
   while (!std::filesystem::exists(folder / "0005.png"))
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   process.send_signal(SIGINT);
-  expect_failure(process.wait(), 1, "interrupted");
+  expect_failure(process.wait(), 1,
+                 "interrupted; the finished frames are kept in " + folder.path() + "; " + folder / "a.csv" +
+                     " and " + folder / "a.mp4" + " were not written\n");
   for (const std::string& name : file_names(folder.path())) EXPECT_EQ(read_image(folder / name).width, 64);
+}
+
+// The step would take days, so only the watchdog can end it.
+TEST(Failure, AnInterruptEndsOneLongStepAndLeavesNothingBehind) {
+  const TemporaryFolder folder;
+  Process process({kinelab_executable(), "run", "fluid", "--set", "substeps=1000000", "--size", "64x36",
+                   "--csv", folder.write("a.csv", "old"), "--video", folder / "a.mp4", "--png",
+                   folder / "frames"});
+  const auto has_begun = [&] { return file_names(folder.path()).size() == 4; };
+  while (!has_begun() && !process.has_ended()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  std::this_thread::sleep_for(std::chrono::seconds(1));  // to be past the first frame
+  process.send_signal(SIGINT);
+  const Outcome outcome = process.wait();
+  expect_failure(outcome, 1, "a.mp4 were not written");
+  EXPECT_EQ(outcome.errors.find("kept") == std::string::npos, file_names(folder / "frames").empty());
+  EXPECT_THAT(file_names(folder.path()), testing::ElementsAre("a.csv", "frames"));
+  EXPECT_EQ(sim::read_file(folder / "a.csv"), "old");
 }
 
 TEST(Failure, AMissingOrDyingFfmpegIsExplained) {
