@@ -76,9 +76,9 @@ std::string text_report(const Comparison& comparison, const CompareOptions& opti
   for (const int side : {0, 1}) {
     const auto& [count, first] = comparison.unmatched[side];
     if (count == 0) continue;
-    text +=
-        fmt::format("{} lacks {} of the {} of {}, from {} on{}.\n", names[1 - side], count, comparison.items,
-                    names[side], first, options.needs_all[side] ? "" : "; --rows allows that");
+    text += fmt::format("{} lacks {} of the {} of {}, starting with {}{}.\n", names[1 - side], count,
+                        comparison.items, names[side], first,
+                        options.needs_all[side] ? "" : "; --rows allows that");
   }
   for (const int side : {0, 1}) {
     if (!comparison.skipped[side].empty())

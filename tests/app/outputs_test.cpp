@@ -4,6 +4,7 @@
 
 #include "app/export/export_job.hpp"
 #include "app/export/run.hpp"
+#include "app/export/tables.hpp"
 #include "app/scene/registry.hpp"
 #include "app/workbench/session.hpp"
 #include "tests/app/helpers.hpp"
@@ -227,11 +228,15 @@ TEST(Parameters, ANumberTooSmallToWorkWithIsRefused) {
         EXPECT_THROW(parameter.parse(text), sim::InputError) << parameter.name << " = " << text;
     }
   }
-  // Valid, but lost when it is added to the place of the rope's start.
-  EXPECT_THAT(error_of([] {
-                Simulation("rope", {{"start", "9,9,9"}, {"length", "1e-12"}});
-              }),
-              HasSubstr("finite"));
+}
+
+TEST(Parameters, NoResultIsInfiniteOrNan) {
+  const TemporaryFolder folder;
+  folder.write("a.txt", "txts 9 9 a 3\nradius 1\nmass 1e300\nball 0 0 0 1e6 0 0\n");
+  const Outcome outcome = shell_in(folder, "kinelab run a.txt --csv -");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.errors, HasSubstr("kinetic_energy is not a finite number"));
+  EXPECT_THROW(obj_text({.vertices = {{0, NAN, 0}}}), sim::Diverged);
 }
 
 TEST(RecordingMistakes, EachGetsItsFileLineAndCause) {
