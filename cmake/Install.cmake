@@ -37,5 +37,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libglx-mesa0, libegl-mesa0, libgl1-mesa-dri")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "pkg-config, libglm-dev, libfmt-dev, libhwy-dev, libtbb-dev, libdeflate-dev, libstb-dev, libtinygltf-dev")
+    "pkg-config, libglm-dev, libfmt-dev, libhwy-dev, libtbb-dev, libdeflate-dev, libstb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev")
 include(CPack)

@@ -1,10 +1,11 @@
 # find_package(kinelab) gives the target kinelab::sim.
 include(CMakeFindDependencyMacro)
-foreach(package fmt glm hwy TBB PkgConfig)
+foreach(package fmt glm hwy meshoptimizer TBB PkgConfig)
   find_dependency(${package})
 endforeach()
 pkg_check_modules(deflate REQUIRED QUIET IMPORTED_TARGET libdeflate)
-foreach(module stb tinygltf)
+pkg_check_modules(webp REQUIRED QUIET IMPORTED_TARGET libwebp)
+foreach(module draco stb)
   pkg_check_modules(${module} REQUIRED QUIET IMPORTED_TARGET ${module})
 endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/kinelab-targets.cmake)

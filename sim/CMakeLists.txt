@@ -16,8 +16,8 @@ target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|
 
 target_link_libraries(kinelab_sim
   PUBLIC glm::glm fmt::fmt
-  PRIVATE hwy::hwy TBB::tbb PkgConfig::deflate PkgConfig::stb PkgConfig::tinygltf
-          $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE hwy::hwy TBB::tbb meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco PkgConfig::stb
+          PkgConfig::webp $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 file(GLOB readers gltf/*.cpp io/*.cpp mocap/*.cpp script/*.cpp)
 kinelab_guide_fuzzers(${readers})

@@ -1,43 +1,50 @@
 #pragma once
 
-#include <fmt/core.h>
-#include <tiny_gltf.h>
-
 #include <filesystem>
-#include <span>
+#include <map>
 
-#include "sim/core/error.hpp"
+#include "sim/gltf/json.hpp"
 
 namespace kinelab::sim::gltf {
 
-// A file as tinygltf has parsed it. No index or offset in it has been checked, so it is read only through
-// these functions, which throw InputError.
+// A .gltf or .glb file: its JSON, and the bytes that this refers to, which are read and decompressed when
+// they are first asked for. Whatever is wrong with them throws InputError.
 class Document {
  public:
-  Document(std::string_view bytes, const std::filesystem::path& path);
+  // `bytes` must outlive it.
+  Document(std::string_view bytes, std::filesystem::path path);
 
-  const tinygltf::Model& model() const { return model_; }
+  Json operator[](std::string_view key) const { return root_[key]; }
+  // The item that `index` refers to in one of the file's lists, such as "meshes".
+  Json follow(const Json& index, std::string_view list) const;
 
-  template <class T>
-  static const T& at(const std::vector<T>& list, std::int64_t index, std::string_view what) {
-    if (index < 0 || index >= std::ssize(list))
-      throw InputError(fmt::format("it refers to {} {}, and there are {}", what, index, list.size()));
-    return list[index];
-  }
+  // The bytes of the buffer view that `index` refers to.
+  std::string_view view_bytes(const Json& index);
+  // The bytes at the `uri` of a buffer or an image.
+  std::string uri_bytes(const Json& owner) const;
+  // All the numbers of the accessor that `index` refers to, with strides, normalised integers and sparse
+  // values resolved.
+  const std::vector<double>& numbers(const Json& index, std::size_t components);
 
-  // All of an accessor's numbers, with strides, normalised integers and sparse values resolved.
-  std::vector<double> numbers(int accessor, int components, std::string_view use) const;
-  std::span<const unsigned char> view_bytes(int view) const;
-  // What tinygltf has to say.
-  const std::string& warning() const { return warning_; }
+  // Call this before keeping more numbers: a small file can claim any size, or use one mesh many times over.
+  void reserve_numbers(double count);
+
+  void warn(std::string_view message);
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  void read_elements(int view, std::size_t offset, int component_type, bool is_normalized,
-                     std::size_t components, std::span<double> result) const;
+  // The bytes that an object's buffer, byteOffset and byteLength mark out.
+  std::string_view range_bytes(const Json& range);
+  std::vector<double> read_accessor(const Json& accessor, std::size_t components);
 
-  tinygltf::Model model_;
-  std::string warning_;
-  mutable double numbers_read_ = 0;
+  std::filesystem::path path_;
+  Json root_;
+  std::string_view binary_chunk_;
+  // Each by its index in the file.
+  std::map<std::size_t, std::string> buffers_, decompressed_views_;
+  std::map<std::size_t, std::vector<double>> accessors_;
+  double numbers_kept_ = 0;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace kinelab::sim::gltf

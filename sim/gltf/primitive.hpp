@@ -1,12 +1,14 @@
 #pragma once
 
-#include "sim/gltf/document.hpp"
-#include "sim/skin/character.hpp"
+#include "sim/gltf/material.hpp"
 
 namespace kinelab::sim::gltf {
 
-// The geometry of a primitive of triangles. `joint_count` is its skin's, or 0, and `uv_set` the texture's.
-Character::Part read_primitive(const Document& document, const tinygltf::Primitive& primitive,
-                               std::size_t joint_count, int uv_set);
+bool has_triangles(const Json& primitive);
+
+// A primitive of triangles. `joint_count` is its skin's, or 0. If it shares its vertices with other
+// primitives, as each material of a VRM does, it keeps only those that its own triangles use.
+Character::Part read_primitive(Document& document, const Json& primitive, const Appearance& appearance,
+                               std::size_t joint_count, bool shares_vertices);
 
 }  // namespace kinelab::sim::gltf

@@ -15,16 +15,17 @@ struct Image {
   std::vector<std::uint8_t> bytes;
 
   Image() = default;
-  Image(int columns, int rows, int channel_count)
-      : width(columns), height(rows), channels(channel_count), bytes(offset(0, rows)) {}
+  // All zero. Throws InputError for a negative size, or for channels other than 1 to 4.
+  Image(int columns, int rows, int channel_count);
 
   std::size_t offset(int x, int y) const { return (static_cast<std::size_t>(y) * width + x) * channels; }
 };
 
-// The bytes of a PNG file. Safe to call from several threads at once.
+// The bytes of a PNG file. Safe to call from several threads at once. Throws InputError if the image is
+// empty, or its bytes do not match its size.
 std::string encode_png(const Image& image);
 
-// Reads a PNG or JPEG as RGBA. Throws InputError, naming `name`.
+// Reads a PNG, JPEG or WebP as RGBA. Throws InputError, naming `name`.
 Image decode_image(std::string_view bytes, std::string_view name);
 
 }  // namespace kinelab::sim

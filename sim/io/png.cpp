@@ -1,8 +1,11 @@
+#include <fmt/core.h>
 #include <libdeflate.h>
 
 #include <cstdlib>
 #include <memory>
 
+#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
 #include "sim/io/image.hpp"
 
 namespace {
@@ -33,6 +36,14 @@ unsigned char* compress(unsigned char* data, int size, int* compressed_size, int
 namespace kinelab::sim {
 
 std::string encode_png(const Image& image) {
+  if (image.width < 1 || image.height < 1 || image.channels < 1 || image.channels > 4 ||
+      image.bytes.size() != image.offset(0, image.height)) {
+    throw InputError(fmt::format("cannot make a PNG of {} x {} pixels and {} channels from {} bytes",
+                                 image.width, image.height, image.channels, image.bytes.size()));
+  }
+  // The writer counts bytes in an int.
+  limits::require_within(static_cast<double>(image.bytes.size() + image.height), limits::file_bytes,
+                         "bytes in an image");
   // Trying all five filters on each row takes longer than the compression does, and gains little.
   [[maybe_unused]] static const bool is_configured = [] {
     constexpr int up_filter = 2;

@@ -1,6 +1,10 @@
 #include "sim/skin/character.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+
+#include "sim/core/error.hpp"
 
 namespace kinelab::sim {
 
@@ -10,6 +14,19 @@ using Track = Character::Track;
 
 glm::dquat unit_quaternion(std::span<const double> xyzw) {
   return glm::normalize(glm::dquat(xyzw[3], xyzw[0], xyzw[1], xyzw[2]));
+}
+
+void check(const Track& track, const Skeleton& skeleton) {
+  if (track.joint < 0 || track.joint >= skeleton.size())
+    throw InputError(fmt::format("a track moves joint {}, and there are {}", track.joint, skeleton.size()));
+  const std::size_t slots =
+      track.times.size() * (track.interpolation == Track::Interpolation::cubic_spline ? 3 : 1);
+  const std::size_t width = track.path == Track::Path::rotation ? 4 : 3;
+  if (slots == 0 || (track.path == Track::Path::weights ? track.values.size() % slots != 0
+                                                        : track.values.size() != slots * width)) {
+    throw InputError(fmt::format("the track of joint {} has {} values, which do not match its {} times",
+                                 track.joint, track.values.size(), track.times.size()));
+  }
 }
 
 // As in appendix C of the glTF 2.0 specification.
@@ -42,10 +59,13 @@ void sample(const Track& track, double time, std::vector<double>& result) {
 }  // namespace
 
 CharacterPose animate(const Character& character, const Character::Animation* animation, double time) {
+  if (std::isnan(time)) throw InputError("the time of a pose must be a number");
   CharacterPose pose{character.skeleton.rest_pose(), character.morph_weights};
+  if (pose.morph_weights.size() < pose.joints.size()) pose.morph_weights.resize(pose.joints.size());
   if (animation == nullptr) return pose;
   std::vector<double> v;
   for (const Track& track : animation->tracks) {
+    check(track, character.skeleton);
     sample(track, time, v);
     Transform& joint = pose.joints[track.joint];
     if (track.path == Track::Path::translation) joint.translation = {v[0], v[1], v[2]};

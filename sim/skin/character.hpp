@@ -22,7 +22,22 @@ struct Character {
     int image = -1;
     Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
     bool is_blocky = false;
-    float cutout = 0;  // the opacity below which nothing is drawn
+    float cutout = 0;             // the opacity below which nothing is drawn
+    bool is_translucent = false;  // blended by its opacity, which otherwise only decides the cutout
+    int layer = 0;                // translucent parts of a higher layer are drawn later
+    bool is_double_sided = true;  // otherwise a triangle is unseen from behind
+    bool is_unlit = false;
+    float roughness = 0.467F;  // 0 is polished, and 1 has no highlight
+
+    struct Texture {
+      int image = -1;
+      Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
+      bool is_blocky = false;
+    };
+    glm::vec3 emission{0};  // linear; the light that it gives off, times the texture's colour
+    Texture emission_texture{};
+    Texture normal_texture{};  // its red tilts the normal toward +u, and its green toward -v
+    float normal_scale = 1;
   };
   // The arrays for each vertex, but positions, may be empty.
   struct Part {
@@ -36,6 +51,7 @@ struct Character {
     std::vector<Influence> influences;  // each vertex's sum to 1, the heaviest first
     std::vector<Morph> morphs;
     Material material;
+    std::vector<glm::vec2> emission_uvs{}, normal_uvs{};
   };
   struct Skin {
     std::vector<int> joints;
@@ -63,6 +79,7 @@ struct Character {
   std::vector<Animation> animations;
   std::vector<Image> images;
   std::vector<std::string> warnings;
+  bool faces_backward = false;  // toward -z, as in VRM 0; glTF's characters face +z
 };
 
 struct CharacterPose {
@@ -71,6 +88,7 @@ struct CharacterPose {
 };
 
 // `animation` may be null for the rest pose. Before a track's first key and after its last, it holds still.
+// Throws InputError for a time that is not a number, or a track that does not fit its keys or the skeleton.
 CharacterPose animate(const Character& character, const Character::Animation* animation, double time);
 
 }  // namespace kinelab::sim

@@ -4,6 +4,8 @@
 
 namespace kinelab::sim {
 
+// All that is declared here throws InputError for an index out of range, or arrays whose sizes do not match.
+
 enum class SkinningMethod { linear, dual_quaternion };
 
 // A skin in one pose. A vertex goes through a linear blend of the matrices, and then through a blend of the
@@ -27,6 +29,7 @@ struct PosedSkin {
 void normalize_influences(std::span<Character::Influence> influences);
 
 // Adds the part's morph targets, by these weights, to its positions and to its normals if there are any.
+// Targets past the last weight have a weight of 0.
 void apply_morphs(const Character::Part& part, std::span<const double> weights,
                   std::span<glm::vec3> positions, std::span<glm::vec3> normals);
 
@@ -34,5 +37,9 @@ void apply_morphs(const Character::Part& part, std::span<const double> weights,
 std::vector<glm::vec3> posed_vertices(const Character& character, const Character::Part& part,
                                       const CharacterPose& pose, std::span<const glm::dmat4> world,
                                       SkinningMethod method);
+
+// Whether the part is posed as its own mirror image, which turns its triangles inside out. A skinned part
+// goes by most of its vertices.
+bool is_mirrored(const Character& character, const Character::Part& part, std::span<const glm::dmat4> world);
 
 }  // namespace kinelab::sim

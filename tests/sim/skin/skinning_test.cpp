@@ -60,8 +60,8 @@ TEST(Gltf, RefusesWhatItCannotTrust) {
   const auto error = [](std::string_view from, std::string_view to) {
     return error_of([&] { read_gltf(replaced(sample(), from, to), "a.gltf"); });
   };
-  EXPECT_THAT(error(R"("asset")", R"("extensionsRequired": ["KHR_draco_mesh_compression"], "asset")"),
-              HasSubstr("KHR_draco"));
+  EXPECT_THAT(error(R"("asset")", R"("extensionsRequired": ["ACME_mesh_packing"], "asset")"),
+              HasSubstr("ACME_mesh_packing"));
   for (const auto& [from, to] : {std::pair{R"("count": 3)", R"("count": 3000)"},
                                  {R"("POSITION": 0)", R"("POSITION": 99)"},
                                  {R"("joints": [1, 2])", R"("joints": [1])"},

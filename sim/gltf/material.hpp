@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/gltf/document.hpp"
+#include "sim/skin/character.hpp"
+
+namespace kinelab::sim::gltf {
+
+// Which texture coordinates a texture takes, and how KHR_texture_transform moves them.
+struct UvMap {
+  std::size_t set = 0;
+  glm::dmat3 transform{1};
+};
+
+// A material, and what it needs of a primitive's vertices.
+struct Appearance {
+  Character::Material material;
+  UvMap color_uvs;
+  std::optional<UvMap> emission_uvs, normal_uvs;
+  bool takes_vertex_colors = true;
+};
+
+// Reads materials, and decodes each image that they show once.
+class MaterialReader {
+ public:
+  MaterialReader(Document& document, std::vector<Image>& images) : document_(document), images_(images) {}
+
+  // `index` may be absent, for the default material.
+  Appearance read(const Json& index);
+
+ private:
+  void read_emission(const Json& source, Appearance& appearance);
+  Character::Material::Texture texture_of(const Json& texture_info);
+  int image_of(const Json& index);
+
+  Document& document_;
+  std::vector<Image>& images_;
+  std::map<int, int> image_numbers_;  // from the file's to the character's; -1 for one that cannot be read
+  double image_bytes_ = 0;
+};
+
+}  // namespace kinelab::sim::gltf
