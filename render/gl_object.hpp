@@ -34,7 +34,15 @@ using GlTexture = GlObject<glGenTextures, glDeleteTextures>;
 using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
 
 // The texture unit of each sampler in the shaders.
-enum TextureUnit { image_unit, shadow_unit, influences_unit, matrices_unit, motions_unit };
+enum TextureUnit {
+  image_unit,
+  emission_unit,
+  normal_unit,
+  shadow_unit,
+  influences_unit,
+  matrices_unit,
+  motions_unit
+};
 
 inline void bind_texture(TextureUnit unit, GLenum target, GLuint texture) {
   glActiveTexture(GL_TEXTURE0 + unit);

@@ -4,7 +4,15 @@ namespace kinelab::render {
 
 namespace {
 
-enum Location : GLuint { position_location, normal_location, uv_location, color_location };
+// An instance's matrix takes 4 to 7.
+enum Location : GLuint {
+  position_location,
+  normal_location,
+  uv_location,
+  color_location,
+  emission_uv_location = 8,
+  normal_uv_location
+};
 
 template <class Vector>
 void set_attribute(GLuint location, CachedBuffer& buffer, const std::vector<Vector>& values) {
@@ -39,6 +47,8 @@ void GpuGeometry::update(const Geometry& geometry) {
                 geometry.normals.empty() ? normals_ : geometry.normals);
   set_attribute(color_location, attributes_[color_location], geometry.colors);
   set_attribute(uv_location, attributes_[uv_location], geometry.uvs);
+  set_attribute(emission_uv_location, emission_uvs_, geometry.emission_uvs);
+  set_attribute(normal_uv_location, normal_uvs_, geometry.normal_uvs);
   indices_.fill(GL_ELEMENT_ARRAY_BUFFER, geometry.triangles);
   triangles_ = geometry.triangles.size();
 

@@ -34,7 +34,7 @@ class GpuGeometry {
 
  private:
   GlVertexArray vertex_array_;
-  CachedBuffer attributes_[4], indices_;
+  CachedBuffer attributes_[4], emission_uvs_, normal_uvs_, indices_;
   BufferTexture influences_;
   int influences_per_vertex_ = 0;
   Bounds bounds_;

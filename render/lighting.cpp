@@ -14,7 +14,10 @@ struct ShadowPass final : Surfaces::Pass {
     only_shadow_casters = true;
   }
   Program use(unsigned variants) const override {
-    const Program program = shaders.use("surface.vert", "unlit.frag", variants & (instanced | skinned));
+    const Program program =
+        (variants & cutout) != 0
+            ? shaders.use("surface.vert", "cutout_shadow.frag", variants & (skinned | textured))
+            : shaders.use("surface.vert", "unlit.frag", variants & (instanced | skinned));
     program.set("view_projection", view_projection);
     return program;
   }

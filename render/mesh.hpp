@@ -20,6 +20,7 @@ struct Texture {
   enum class Wrap { repeat, clamp, mirror };
   Wrap wrap_u = Wrap::repeat, wrap_v = Wrap::repeat;
   bool is_blocky = false;  // magnified without smoothing
+  bool is_srgb = true;     // false if it holds directions, not colours
 };
 
 struct Influence {
@@ -38,6 +39,8 @@ struct Geometry {
   int influences_per_vertex = 0;
   std::vector<Influence> influences;
 
+  std::vector<glm::vec2> emission_uvs, normal_uvs;
+
   void clear() {
     positions.clear();
     normals.clear();
@@ -46,6 +49,8 @@ struct Geometry {
     triangles.clear();
     influences_per_vertex = 0;
     influences.clear();
+    emission_uvs.clear();
+    normal_uvs.clear();
   }
 };
 
@@ -56,13 +61,27 @@ enum class Pattern {
 
 struct Material {
   Color color{1};
-  std::optional<Color> back_color;  // both sides are always drawn
+  std::optional<Color> back_color;
   Pattern pattern = Pattern::plain;
   std::shared_ptr<const Texture> texture;
   float cutout = 0;        // where the opacity is below this, nothing is drawn
   bool faceted = false;    // shade each triangle with its own normal
   bool wireframe = false;  // draw the edges over the surface
   bool casts_shadow = true;
+  bool is_double_sided = true;  // otherwise neither the camera nor a light sees a triangle from behind
+  bool is_unlit = false;
+  float shininess = 40;  // Blinn's exponent; at 0 there is no highlight
+
+  // Translucent meshes are blended by their opacity: the lowest layer first, and in a layer the farthest.
+  bool is_translucent = false;
+  int layer = 0;
+
+  glm::vec3 emission{0};  // linear; the light that it gives off, times the texture's colour
+  std::shared_ptr<const Texture> emission_texture;
+
+  std::shared_ptr<const Texture>
+      normal_texture;  // its red tilts the normal toward +u, and its green toward -v
+  float normal_scale = 1;
 };
 
 // A rigid motion, as quaternions in the order x, y, z, w.
@@ -89,6 +108,8 @@ struct Mesh {
 
   glm::mat4 transform{1};
   Material material;
+  bool is_mirrored = false;  // as posed, so that its triangles' fronts are clockwise
+  glm::vec3 center{0};       // roughly, in the world; only a translucent mesh needs it
 
   // Geometry with influences is skinned: by a linear blend of the matrices, then by a blend of the dual
   // quaternions if there are any, and then by `transform`.
@@ -101,6 +122,8 @@ struct Mesh {
     geometry.clear();
     transform = glm::mat4{1};
     material = {};
+    is_mirrored = false;
+    center = {};
     joint_matrices.clear();
     joint_motions.clear();
     skinned_bounds = {};

@@ -65,10 +65,12 @@ struct Renderer::Implementation {
   glm::vec2 size{1};
   Color tint{0};
 
+  glm::vec3 eye() const { return glm::inverse(camera.view)[3]; }
+
   Program use(std::string_view vertex_file, std::string_view fragment_file, unsigned variants = 0) {
     const Program program = shaders.use(vertex_file, fragment_file, variants);
     program.set("view_projection", camera.projection * camera.view);
-    program.set("eye", glm::vec3(glm::inverse(camera.view)[3]));
+    program.set("eye", eye());
     program.set("picture_size", size);
     program.set("ghost", tint);
     program.set("front_color", Color(1));
@@ -148,12 +150,15 @@ struct Renderer::Implementation {
   }
 
   void draw_all(const DrawList& list, const RenderOptions& options) {
-    main.surfaces.draw(list, CameraPass(*this, list));
+    CameraPass pass(*this, list);
+    pass.leaves_translucent = true;
+    main.surfaces.draw(list, pass);
     if (list.flat) return;
     glDepthMask(GL_FALSE);
     draw_stage(list.stage, options.transparent);
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    main.surfaces.draw_translucent(list, pass, eye());
     draw_wireframes(list);
     draw_blended(list, main);
     if (options.ghost) draw_ghost(*options.ghost);

@@ -13,8 +13,11 @@ namespace kinelab::render {
 
 namespace {
 
-constexpr const char* variant_names[] = {"INSTANCED", "SKINNED", "TEXTURED", "WOVEN", "FACETED", "LAMBERT"};
-constexpr const char* sampler_names[] = {"image", "shadow_maps", "influences", "matrices", "motions"};
+constexpr const char* variant_names[] = {"INSTANCED",         "SKINNED",        "TEXTURED", "WOVEN",
+                                         "FACETED",           "LAMBERT",        "CUTOUT",   "UNLIT",
+                                         "EMISSION_TEXTURED", "NORMAL_TEXTURED"};
+constexpr const char* sampler_names[] = {"image",      "emission_image", "normal_image", "shadow_maps",
+                                         "influences", "matrices",       "motions"};
 
 // The compiler's complaint, or nothing.
 std::string attach(GLuint program, GLenum stage, std::string_view file, const std::string& text) {

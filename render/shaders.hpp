@@ -10,7 +10,18 @@
 namespace kinelab::render {
 
 // Each defines its name in capitals for the shaders.
-enum Variant : unsigned { instanced = 1, skinned = 2, textured = 4, woven = 8, faceted = 16, lambert = 32 };
+enum Variant : unsigned {
+  instanced = 1,
+  skinned = 2,
+  textured = 4,
+  woven = 8,
+  faceted = 16,
+  lambert = 32,
+  cutout = 64,
+  unlit = 128,
+  emission_textured = 256,
+  normal_textured = 512
+};
 
 // The program that is in use. Setting a uniform that it lacks does nothing.
 class Program {

@@ -1,10 +1,30 @@
 #include "render/surfaces.hpp"
 
+#include <algorithm>
+
 #include "render/solids.hpp"
 
 namespace kinelab::render {
 
 namespace {
+
+// Where a translucent mesh is this opaque, as most of a lock of hair is, it is drawn as a solid. The depth
+// buffer then sorts it, which the order of whole meshes cannot.
+constexpr float solid_opacity = 0.99F;
+constexpr float faintest_opacity = 1 / 255.0F;
+constexpr float above_any_opacity = 1e30F;
+
+// `unseen` is GL_BACK, GL_FRONT or GL_NONE.
+void draw_sides(const Mesh& mesh, const GpuGeometry& geometry, GLenum unseen) {
+  glFrontFace(mesh.is_mirrored ? GL_CW : GL_CCW);
+  if (unseen != GL_NONE) {
+    glEnable(GL_CULL_FACE);
+    glCullFace(unseen);
+  }
+  geometry.draw();
+  glDisable(GL_CULL_FACE);
+  glFrontFace(GL_CCW);
+}
 
 // Takes the z axis from 0 to 1 onto the segment, and x toward `side`.
 glm::mat4x3 along(glm::vec3 from, glm::vec3 to, float radius, glm::vec3 side) {
@@ -48,13 +68,18 @@ void Surfaces::update(const DrawList& list) {
     } else if (mesh.material.casts_shadow) {
       add_box(bounds_, geometry->bounds(), mesh.transform);
     }
-    if (const auto& texture = mesh.material.texture; texture && !textures_.contains(texture)) {
-      upload_texture(textures_[texture], *texture, GL_SRGB8_ALPHA8);
-      glGenerateMipmap(GL_TEXTURE_2D);
-      glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    }
+    keep_texture(mesh.material.texture);
+    keep_texture(mesh.material.emission_texture);
+    keep_texture(mesh.material.normal_texture);
   }
   update_solids(list);
+}
+
+void Surfaces::keep_texture(const std::shared_ptr<const Texture>& texture) {
+  if (!texture || textures_.contains(texture)) return;
+  upload_texture(textures_[texture], *texture, texture->is_srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+  glGenerateMipmap(GL_TEXTURE_2D);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
 }
 
 void Surfaces::update_solids(const DrawList& list) {
@@ -105,21 +130,62 @@ void Surfaces::set_joints(const Mesh& mesh, const GpuGeometry& geometry, const P
   program.set("has_motions", mesh.joint_motions.empty() ? 0 : 1);
 }
 
+Program Surfaces::use_material(const Mesh& mesh, const GpuGeometry& geometry, const Pass& pass) {
+  const Material& material = mesh.material;
+  const bool is_skinned = geometry.influences_per_vertex() > 0;
+  const Program program =
+      pass.use((is_skinned ? skinned : 0U) | (material.texture ? textured : 0U) |
+               (material.pattern == Pattern::woven ? woven : 0U) | (material.faceted ? faceted : 0U) |
+               (material.cutout > 0 || material.is_translucent ? cutout : 0U) |
+               (material.is_unlit ? unlit : 0U) | (material.emission_texture ? emission_textured : 0U) |
+               (material.normal_texture ? normal_textured : 0U));
+  program.set("model", mesh.transform);
+  program.set("front_color", pass.only_wireframes ? Color(0.04F, 0.05F, 0.07F, 0.6F) : material.color);
+  program.set("back_color", material.back_color.value_or(material.color));
+  program.set("shininess", material.shininess);
+  program.set("emission", material.emission);
+  program.set("normal_scale", material.normal_scale);
+  if (is_skinned) set_joints(mesh, geometry, program);
+  if (material.texture) bind_texture(image_unit, GL_TEXTURE_2D, textures_.at(material.texture));
+  if (material.emission_texture)
+    bind_texture(emission_unit, GL_TEXTURE_2D, textures_.at(material.emission_texture));
+  if (material.normal_texture)
+    bind_texture(normal_unit, GL_TEXTURE_2D, textures_.at(material.normal_texture));
+  return program;
+}
+
 void Surfaces::draw_mesh(const Mesh& mesh, const GpuGeometry& geometry, const Pass& pass) {
   const Material& material = mesh.material;
   if ((pass.only_shadow_casters && !material.casts_shadow) || (pass.only_wireframes && !material.wireframe))
     return;
-  const bool is_skinned = geometry.influences_per_vertex() > 0;
-  const Program program =
-      pass.use((is_skinned ? skinned : 0U) | (material.texture ? textured : 0U) |
-               (material.pattern == Pattern::woven ? woven : 0U) | (material.faceted ? faceted : 0U));
-  program.set("model", mesh.transform);
-  program.set("front_color", pass.only_wireframes ? Color(0.04F, 0.05F, 0.07F, 0.6F) : material.color);
-  program.set("back_color", material.back_color.value_or(material.color));
-  program.set("cutout", material.cutout);
-  if (is_skinned) set_joints(mesh, geometry, program);
-  if (material.texture) bind_texture(image_unit, GL_TEXTURE_2D, textures_.at(material.texture));
-  geometry.draw();
+  float least_opacity = material.cutout;
+  if (material.is_translucent)
+    least_opacity = std::max(least_opacity, pass.leaves_translucent ? solid_opacity : faintest_opacity);
+  const Program program = use_material(mesh, geometry, pass);
+  program.set("drawn_opacities", glm::vec2(least_opacity, above_any_opacity));
+  program.set("is_translucent", material.is_translucent && !pass.leaves_translucent ? 1 : 0);
+  draw_sides(mesh, geometry, material.is_double_sided ? GL_NONE : GL_BACK);
+}
+
+void Surfaces::draw_translucent(const DrawList& list, const Pass& pass, glm::vec3 eye) {
+  translucent_.clear();
+  auto next_geometry = geometry_of_mesh_.begin();
+  for (const Mesh& mesh : list.meshes) {
+    const GpuGeometry* geometry = *next_geometry++;
+    if (mesh.material.is_translucent) translucent_.emplace_back(&mesh, geometry);
+  }
+  std::ranges::stable_sort(translucent_, {}, [eye](const auto& entry) {
+    const float distance = glm::distance(entry.first->center, eye);
+    return std::pair(entry.first->material.layer, std::isnan(distance) ? 0 : -distance);
+  });
+  for (const auto& [mesh, geometry] : translucent_) {
+    const Program program = use_material(*mesh, *geometry, pass);
+    program.set("drawn_opacities",
+                glm::vec2(std::max(mesh->material.cutout, faintest_opacity), solid_opacity));
+    program.set("is_translucent", 1);
+    if (mesh->material.is_double_sided) draw_sides(*mesh, *geometry, GL_FRONT);  // the far side of a shell
+    draw_sides(*mesh, *geometry, GL_BACK);
+  }
 }
 
 void Surfaces::draw(const DrawList& list, const Pass& pass) {
@@ -130,6 +196,7 @@ void Surfaces::draw(const DrawList& list, const Pass& pass) {
     const Program program = pass.use(instanced | (solid == &boxes_ || solid == &bones_ ? faceted : 0U));
     program.set("front_color", Color(1));
     program.set("back_color", Color(1));
+    program.set("shininess", Material().shininess);
     solid->geometry.draw(solid->instances.size());
   }
 }

@@ -17,6 +17,7 @@ class Surfaces {
     virtual Program use(unsigned variants) const = 0;
     bool only_shadow_casters = false;
     bool only_wireframes = false;
+    bool leaves_translucent = false;  // for draw_translucent()
 
    protected:
     ~Pass() = default;
@@ -25,6 +26,8 @@ class Surfaces {
   void update(const DrawList& list);
   // `list` is the one of the last update.
   void draw(const DrawList& list, const Pass& pass);
+  // What can be seen through, from back to front. The caller has turned blending on.
+  void draw_translucent(const DrawList& list, const Pass& pass, glm::vec3 eye);
 
   // Round all that casts a shadow.
   const Bounds& bounds() const { return bounds_; }
@@ -48,12 +51,15 @@ class Surfaces {
   using Cache = std::map<std::shared_ptr<const Source>, Uploaded>;
 
   void update_solids(const DrawList& list);
+  void keep_texture(const std::shared_ptr<const Texture>& texture);
+  Program use_material(const Mesh& mesh, const GpuGeometry& geometry, const Pass& pass);
   void draw_mesh(const Mesh& mesh, const GpuGeometry& geometry, const Pass& pass);
 
   std::deque<GpuGeometry> changing_;
   Cache<Geometry, GpuGeometry> shared_;
   Cache<Texture, GlTexture> textures_;
   std::vector<const GpuGeometry*> geometry_of_mesh_;
+  std::vector<std::pair<const Mesh*, const GpuGeometry*>> translucent_;
   Solid spheres_, boxes_, rods_, bones_;
   BufferTexture matrices_, motions_;
   Bounds bounds_;

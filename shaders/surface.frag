@@ -1,13 +1,21 @@
 in vec3 world_position;
 in vec3 world_normal;
 in vec2 surface_uv;
+in vec2 surface_emission_uv;
+in vec2 surface_normal_uv;
 in vec4 surface_color;
 out vec4 result;
 
 uniform vec4 front_color;
 uniform vec4 back_color;
-uniform float cutout;
+uniform vec2 drawn_opacities;  // from x, up to but not at y
+uniform bool is_translucent;
+uniform float shininess;
+uniform vec3 emission;
 uniform sampler2D image;
+uniform sampler2D emission_image;
+uniform sampler2D normal_image;
+uniform float normal_scale;
 uniform vec3 eye;
 uniform float shadow_offset;  // metres off the surface at which the shadow maps are read
 
@@ -26,6 +34,23 @@ vec3 woven(vec3 dye) {
   return mix(mix(dye, vec3(0.9, 0.85, 0.76), 0.72), dye, dyed * (1.7 - 0.7 * dyed)) * (1.0 + 0.16 * weave);
 }
 
+// The normal as its texture tilts it. The directions of u and v come from how they and the position change
+// from pixel to pixel, so they follow the skin and the mesh needs no tangents.
+vec3 tilted(vec3 normal) {
+  vec3 tilt = 2.0 * texture(normal_image, surface_normal_uv).xyz - 1.0;
+  vec2 uv_dx = dFdx(surface_normal_uv), uv_dy = dFdy(surface_normal_uv);
+  float handedness = sign(uv_dx.x * uv_dy.y - uv_dy.x * uv_dx.y);
+  vec3 along_u = handedness * (dFdx(world_position) * uv_dy.y - dFdy(world_position) * uv_dx.y);
+  vec3 along_v = handedness * (dFdy(world_position) * uv_dx.x - dFdx(world_position) * uv_dy.x);
+  vec3 right = along_u - normal * dot(normal, along_u);
+  if (dot(right, right) < 1e-30) return normal;
+  right = normalize(right);
+  vec3 up = cross(normal, right);
+  up *= -sign(dot(up, along_v));
+  float scale = gl_FrontFacing ? normal_scale : -normal_scale;  // a bump is a dent from behind
+  return normalize(scale * (tilt.x * right + tilt.y * up) + max(tilt.z, 1e-3) * normal);
+}
+
 // A key light with shadows, the sky and floor as ambient light, a fill from the eye and a little sheen.
 vec3 studio_light(vec3 albedo, vec3 normal, vec3 to_eye) {
   vec3 to_key = light_places[0].xyz;
@@ -37,7 +62,8 @@ vec3 studio_light(vec3 albedo, vec3 normal, vec3 to_eye) {
 #ifdef WOVEN
   return shaded + albedo * 0.10 * max(-facing, 0.0);  // what comes through the fabric
 #else
-  return shaded + 0.18 * key * pow(max(dot(normal, normalize(to_key + to_eye)), 0.0), 40.0);
+  float highlight = pow(max(dot(normal, normalize(to_key + to_eye)), 1e-6), shininess);
+  return shaded + min(0.0045 * shininess, 0.8) * key * highlight;  // the tighter, the brighter
 #endif
 }
 
@@ -56,7 +82,10 @@ void main() {
   vec4 albedo = surface_color * (gl_FrontFacing ? front_color : back_color);
 #ifdef TEXTURED
   albedo *= texture(image, surface_uv);
-  if (albedo.a < cutout) discard;
+#endif
+  vec3 glow = emission;
+#ifdef EMISSION_TEXTURED
+  glow *= texture(emission_image, surface_emission_uv).rgb;
 #endif
 #ifdef WOVEN
   albedo.rgb = woven(albedo.rgb);
@@ -69,11 +98,25 @@ void main() {
 #else
   vec3 normal = normalize(dot(world_normal, facet) < 0.0 ? -world_normal : world_normal);
 #endif
-  if (ghost.a > 0.0) albedo.rgb = ghost.rgb;
-#ifdef LAMBERT
+#ifdef NORMAL_TEXTURED
+  normal = tilted(normal);
+#endif
+#ifdef CUTOUT
+  // After the derivatives, which need the neighbouring pixels.
+  if (albedo.a < drawn_opacities.x || albedo.a >= drawn_opacities.y) discard;
+#endif
+  float opacity = is_translucent ? albedo.a : 1.0;
+  if (ghost.a > 0.0) {
+    albedo.rgb = ghost.rgb;
+    glow = vec3(0.0);
+    opacity = ghost.a;
+  }
+#if defined(UNLIT)
+  vec3 shaded = albedo.rgb;
+#elif defined(LAMBERT)
   vec3 shaded = lambert_light(albedo.rgb, normal);
 #else
   vec3 shaded = studio_light(albedo.rgb, normal, to_eye);
 #endif
-  result = vec4(to_srgb(shaded), 1.0) * (ghost.a > 0.0 ? ghost.a : 1.0);
+  result = vec4(to_srgb(shaded + glow), 1.0) * opacity;
 }

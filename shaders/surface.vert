@@ -9,10 +9,14 @@ layout(location = 4) in mat4x3 model;
 #else
 uniform mat4 model;
 #endif
+layout(location = 8) in vec2 emission_uv;
+layout(location = 9) in vec2 normal_uv;
 
 out vec3 world_position;
 out vec3 world_normal;
 out vec2 surface_uv;
+out vec2 surface_emission_uv;
+out vec2 surface_normal_uv;
 out vec4 surface_color;
 
 // Turns normals as the inverse transpose does, up to their length and sign, even if the matrix is singular.
@@ -63,6 +67,8 @@ void main() {
   world_position = (model * vec4(point, 1.0)).xyz;
   world_normal = normalize(cofactors(mat3(model)) * direction + 1e-30);
   surface_uv = uv;
+  surface_emission_uv = emission_uv;
+  surface_normal_uv = normal_uv;
   surface_color = color;
   gl_Position = view_projection * vec4(world_position, 1.0);
 }

@@ -104,7 +104,7 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
   RunOptions& run = request.run;
   command
       .add_option("TARGET", request.target,
-                  "A scene's name, or a file: a script, .amc, .asf, .bvh, .gltf, .glb, .obj or .toml")
+                  "A scene's name, or a file: a script, .amc, .asf, .bvh, .gltf, .glb, .vrm, .obj or .toml")
       ->type_name("")
       ->required(name != "open");
   add_option(

@@ -29,7 +29,7 @@ void ScriptSource::declare(Declaration& scene, const std::vector<Key>& examples)
 std::optional<std::vector<Assignment>> open_script(sim::ScriptKind kind, const std::string& path,
                                                    std::string_view extension) {
   for (const std::string_view other :
-       {".amc", ".asf", ".bvh", ".gltf", ".glb", ".obj", ".fbx", ".png", ".csv"}) {
+       {".amc", ".asf", ".bvh", ".gltf", ".glb", ".vrm", ".obj", ".fbx", ".png", ".csv"}) {
     if (extension == other) return {};
   }
   // A lone `pngs` line is a script of two languages, and shows something only as a fluid.

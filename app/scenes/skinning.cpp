@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <glm/gtc/matrix_transform.hpp>
-
 #include "app/scene/scene.hpp"
 #include "app/scenes/skin/character_view.hpp"
 #include "app/scenes/skin/creature.hpp"
+#include "app/scenes/skin/placement.hpp"
+#include "app/scenes/skin/upright.hpp"
+#include "app/scenes/up_axis.hpp"
 #include "sim/core/error.hpp"
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"
@@ -46,6 +47,15 @@ class Skinning : public SceneOf<Skinning> {
     character_ = is_built_in_
                      ? creature()
                      : std::make_shared<const sim::Character>(sim::read_gltf(sim::read_file(path), path));
+    warnings_ = character_->warnings;
+    up_ = settings.text("up");
+    if (up_ != "auto") return;
+    up_ = guess_up(*character_);
+    if (up_ != "y")
+      warnings_.push_back(
+          fmt::format("{}: its skeleton stands along {}, so that is shown as up; set up=y to "
+                      "see it as it was saved",
+                      path, up_));
   }
 
   void refine(Declaration& declaration) const override {
@@ -66,7 +76,8 @@ class Skinning : public SceneOf<Skinning> {
       view_ = std::make_shared<CharacterView>(character_, weighed);
     const int index = chosen(settings, "animation", names_of(character_->animations));
     const sim::Character::Animation* wanted = index < 0 ? nullptr : &character_->animations[index];
-    if (std::exchange(animation_, wanted) != wanted || bounds_.empty()) find_stage(settings);
+    if (std::exchange(animation_, wanted) != wanted || placement_.bounds.empty())
+      placement_ = place_on_stage(*character_, animation_, upright_turn(up_));
   }
 
   std::optional<Clip> clip() const override {
@@ -82,16 +93,17 @@ class Skinning : public SceneOf<Skinning> {
   }
 
   Framing framing(const Settings& /*settings*/) const override {
-    const float height = bounds_.high.y - bounds_.low.y;
-    return {.center = bounds_.center(),
-            .radius = std::max(0.66F * bounds_.radius(), 0.62F * height),
+    // The built-in character is long and low, so a wide picture holds it from nearer.
+    return {.center = placement_.bounds.center(),
+            .radius = (is_built_in_ ? 0.75F : 1.06F) * placement_.reach,
             .pitch = 0.25F};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    view_->draw(pose_, world_, skins_, to_stage_, bounds_, settings.on("wireframe"), list);
+    view_->draw(pose_, world_, skins_, placement_.to_stage, placement_.bounds, settings.on("wireframe"),
+                list);
     if (!settings.on("show_skeleton")) return;
-    const auto at = [&](int joint) { return glm::vec3(to_stage_ * glm::vec4(world_[joint][3])); };
+    const auto at = [&](int joint) { return glm::vec3(placement_.to_stage * world_[joint][3]); };
     for (int joint = 0; joint < character_->skeleton.size(); ++joint) {
       const int parent = character_->skeleton.joints[joint].parent;
       const auto has_parent = [parent](const sim::Character::Skin& skin) {
@@ -116,8 +128,10 @@ class Skinning : public SceneOf<Skinning> {
   std::optional<Body> body(const Settings& /*settings*/) const override {
     Body result;
     for (const sim::Character::Part& part : character_->parts) {
-      for (const glm::uvec3& triangle : part.triangles)
-        result.triangles.push_back(triangle + static_cast<unsigned>(result.vertices.size()));
+      const auto first = static_cast<unsigned>(result.vertices.size());
+      const bool is_mirrored = sim::is_mirrored(*character_, part, world_);
+      for (const glm::uvec3& t : part.triangles)
+        result.triangles.push_back(first + (is_mirrored ? glm::uvec3(t.x, t.z, t.y) : t));
       for (const glm::vec3& vertex : sim::posed_vertices(*character_, part, pose_, world_, method_))
         result.vertices.push_back(vertex);
     }
@@ -127,7 +141,7 @@ class Skinning : public SceneOf<Skinning> {
   std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
     return joint_positions(character_->skeleton, world_);
   }
-  std::vector<std::string> warnings() const override { return character_->warnings; }
+  std::vector<std::string> warnings() const override { return warnings_; }
 
  private:
   // Toward its first child, or else on from its parent.
@@ -140,20 +154,6 @@ class Skinning : public SceneOf<Skinning> {
     return glm::length(along) > 1e-12 ? glm::normalize(along) : glm::dvec3(0, 1, 0);
   }
 
-  // Stands the whole of the clip on the ground, 3 m from corner to corner.
-  void find_stage(const Settings& settings) {
-    render::Bounds bounds;
-    for (int i = 0; i < 6; ++i) {
-      seek(i / 6.0 * (animation_ ? animation_->duration : 0), settings);
-      const Body mesh = *body(settings);
-      for (const glm::vec3& vertex : mesh.vertices) bounds.add(vertex);
-    }
-    if (bounds.empty() || !std::isnormal(bounds.radius())) bounds = {glm::vec3(-1), glm::vec3(1)};
-    to_stage_ = glm::translate(glm::scale(glm::mat4(1), glm::vec3(1.5F / bounds.radius())),
-                               {-bounds.center().x, -bounds.low.y, -bounds.center().z});
-    bounds_ = {to_stage_ * glm::vec4(bounds.low, 1), to_stage_ * glm::vec4(bounds.high, 1)};
-  }
-
   std::shared_ptr<const sim::Character> character_;
   std::shared_ptr<const CharacterView> view_;
   const sim::Character::Animation* animation_ = nullptr;
@@ -163,12 +163,13 @@ class Skinning : public SceneOf<Skinning> {
   sim::CharacterPose pose_;
   std::vector<glm::dmat4> world_;
   std::vector<sim::PosedSkin> skins_;
-  glm::mat4 to_stage_{1};
-  render::Bounds bounds_;  // on the stage
+  std::string up_;
+  Placement placement_;
+  std::vector<std::string> warnings_;
 };
 
 std::optional<std::vector<Assignment>> open_character(const std::string& path, std::string_view extension) {
-  if (extension != ".gltf" && extension != ".glb") return {};
+  if (extension != ".gltf" && extension != ".glb" && extension != ".vrm") return {};
   return {{{"file", path}}};
 }
 
@@ -180,14 +181,15 @@ SceneType skinning_scene() {
                     .summary = "A character skinned in the vertex shader, built in or from glTF",
                     .advice =
                         "Turn twist up to 3: linear blending wrings the neck thin, and dual quaternions do "
-                        "not. Drop a .glb or .gltf file on the window to see your own.",
+                        "not. Drop a .glb, .gltf or .vrm file on the window to see your own.",
                     .group = "Skin"};
   scene.choice("method", "linear", {"linear", "dual-quaternion"}, "How the bones' motions are blended")
       .keys("m");
   scene.text("animation", "0", "The clip, by name or by number from 0; blank for the rest pose");
   scene.text("bone", "neck2", "The joint that twists and whose weights are shown, by name or number");
   scene.number("twist", 0, "rad", "Of that bone, about itself").slider(-3.1, 3.1);
-  scene.file("file", "A .gltf or .glb character; without one, a dinosaur");
+  scene.file("file", "A .gltf, .glb or .vrm character; without one, a dinosaur");
+  declare_up(scene);
   scene.group = "View";
   scene.toggle("show_skeleton", false, "Draw the bones over the skin");
   scene.toggle("show_weights", false, "Colour the skin by the weights of `bone`");

@@ -29,7 +29,7 @@ Recording resolve_target(const std::string& target) {
   sim::read_file(target);  // which says best why a file cannot be read
   throw sim::InputError(
       fmt::format("{}: kinelab does not know this kind of file; it opens bones, fluid and springs scripts, "
-                  ".amc, .asf, .bvh, .gltf, .glb, .obj and .toml",
+                  ".amc, .asf, .bvh, .gltf, .glb, .vrm, .obj and .toml",
                   target));
 }
 

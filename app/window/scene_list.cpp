@@ -60,7 +60,8 @@ void FileDialog::draw(Runner& runner) {
   ImGui::SetNextWindowSize(im(glm::min(0.9F * window, glm::vec2(scaled(600), scaled(480)))));
   if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove)) return;
   paragraph(
-      "A script, .amc, .asf, .bvh, .gltf, .glb, .obj or a .toml recording. You can also drop one on the "
+      "A script, .amc, .asf, .bvh, .gltf, .glb, .vrm, .obj or a .toml recording. You can also drop one on "
+      "the "
       "window.",
       colors::muted);
   std::optional<fs::path> chosen;

@@ -13,7 +13,7 @@ class CharacterView {
 
   // Adds a mesh for each part, which the vertex shader skins. `bounds` is roughly where they will be.
   void draw(const sim::CharacterPose& pose, std::span<const glm::dmat4> world,
-            std::span<const sim::PosedSkin> skins, const glm::mat4& to_stage, const render::Bounds& bounds,
+            std::span<const sim::PosedSkin> skins, const glm::dmat4& to_stage, const render::Bounds& bounds,
             bool wireframe, render::DrawList& list) const;
 
   std::optional<int> weighed_joint() const { return weighed_joint_; }
