@@ -3,13 +3,24 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/require.hpp"
+
 namespace kinelab::sim::curves {
 
 namespace {
 
+void require_keys(bool are_whole, std::span<const double> numbers, double f) {
+  require(are_whole, "{} numbers do not make whole keys", numbers.size());
+  require(!std::isnan(f), "the frame must be a number");
+}
+
 // Keys that each start with a time and a value. Calls between(i, share) if f lies between key i and the next.
 template <class Between>
 double keyed(std::span<const double> numbers, std::size_t stride, double f, const Between& between) {
+  require_keys(!numbers.empty() && (numbers.size() + stride - 2) % stride == 0, numbers, f);
+  for (std::size_t i = stride; i < numbers.size(); i += stride)
+    require(numbers[i] >= numbers[i - stride], "the keys' times must not fall, but {} comes after {}",
+            numbers[i], numbers[i - stride]);
   if (f <= numbers[0]) return numbers[1];
   for (std::size_t i = 0; i + stride < numbers.size(); i += stride) {
     if (f < numbers[i + stride]) return between(i, (f - numbers[i]) / (numbers[i + stride] - numbers[i]));
@@ -26,6 +37,7 @@ double cubic(double a, double b, double c, double d, double t) {
 }  // namespace
 
 double piecewise(std::span<const double> numbers, double f) {
+  require_keys(numbers.size() % 2 == 1, numbers, f);
   for (std::size_t i = 0; i + 1 < numbers.size(); i += 2) {
     if (f <= numbers[i + 1]) return numbers[i];
   }

@@ -24,7 +24,7 @@ void require_memory(double bytes, std::string_view what) {
   }
   // The rest is for libraries, thread stacks and the frames on their way to disk.
   allowed *= 0.7;
-  if (bytes > allowed) {
+  if (!(bytes <= allowed)) {
     throw InputError(
         fmt::format("{} would need {:.1f} GB of memory, and {:.1f} GB can be had; make it smaller", what,
                     bytes / 1e9, allowed / 1e9));

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "sim/core/aligned.hpp"
+#include "sim/core/error.hpp"
 
 namespace kinelab::sim {
 
@@ -19,9 +20,11 @@ class Vec3Array {
   void resize(std::size_t stride) { values_.resize(3 * (stride_ = stride)); }
 
   glm::vec3 operator[](std::size_t i) const {
+    if (i >= stride_) refuse_index();
     return {values_[i], values_[i + stride()], values_[i + 2 * stride()]};
   }
   void set(std::size_t i, glm::vec3 value) {
+    if (i >= stride_) refuse_index();
     values_[i] = value.x;
     values_[i + stride_] = value.y;
     values_[i + 2 * stride_] = value.z;
@@ -32,6 +35,8 @@ class Vec3Array {
   std::span<const float> flat() const { return values_; }
 
  private:
+  [[noreturn]] static void refuse_index() { throw InputError("the index is beyond the array's stride"); }
+
   AlignedVector<float> values_;
   std::size_t stride_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "sim/fluid/advection.hpp"
 
+#include "sim/fluid/same_grid.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/advection.cpp"
 #include <hwy/foreach_target.h>
@@ -105,18 +107,29 @@ namespace kinelab::sim {
 
 HWY_EXPORT(advect_band);
 
+namespace {
+
+void carry(const Field& field, const Field* advected, Place place, const Velocity& velocity,
+           const Openings& openings, Field& result) {
+  require(place >= Place::cell && place <= Place::top_face, "there is no such place in a cell");
+  const Field& first_try = advected != nullptr ? *advected : field;
+  require_same_grid(field, first_try, velocity.x, velocity.y, openings, result);
+  require_separate(result, field, first_try, velocity.x, velocity.y);
+  for_each_band(field, [&](int begin, int end) {
+    HWY_DYNAMIC_DISPATCH(advect_band)(field, advected, place, velocity, openings, result, begin, end);
+  });
+}
+
+}  // namespace
+
 void advect(const Field& field, Place place, const Velocity& velocity, const Openings& openings,
             Field& result) {
-  for_each_band(field, [&](int begin, int end) {
-    HWY_DYNAMIC_DISPATCH(advect_band)(field, nullptr, place, velocity, openings, result, begin, end);
-  });
+  carry(field, nullptr, place, velocity, openings, result);
 }
 
 void correct_advection(const Field& field, const Field& advected, Place place, const Velocity& velocity,
                        const Openings& openings, Field& result) {
-  for_each_band(field, [&](int begin, int end) {
-    HWY_DYNAMIC_DISPATCH(advect_band)(field, &advected, place, velocity, openings, result, begin, end);
-  });
+  carry(field, &advected, place, velocity, openings, result);
 }
 
 }  // namespace kinelab::sim

@@ -3,6 +3,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "sim/fluid/fluid.hpp"
+#include "sim/fluid/same_grid.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/blur.cpp"
 #include <hwy/foreach_target.h>
@@ -76,6 +79,8 @@ HWY_EXPORT(blur_band);
 // Iₙ(t) itself overflows from t = 700 on, but the ratios Iₙ/Iₙ₋₁ do not, and their recurrence is stable
 // downward.
 std::vector<float> discrete_gaussian(double t) {
+  require(t >= 0 && t <= Fluid::widest_blur, "a blur's variance must be from 0 to {}, not {}",
+          Fluid::widest_blur, t);
   std::vector<double> terms(static_cast<std::size_t>(10 * std::sqrt(t)) + 30, 0);
   for (std::size_t n = terms.size() - 2; n > 0; --n)
     terms[n] = t / (2 * static_cast<double>(n) + t * terms[n + 1]);
@@ -91,6 +96,10 @@ std::vector<float> discrete_gaussian(double t) {
 }
 
 void blur(const Field& field, std::span<const float> kernel, Beyond beyond, Field& result) {
+  require(!kernel.empty(), "a blur's kernel needs at least one weight");
+  require_same_grid(field, result);
+  require_separate(result, field);
+  if (field.width() == 0) return;
   for_each_band(field, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(blur_band)(field, kernel, beyond, result, begin, end);
   });

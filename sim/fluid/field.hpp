@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/core/aligned.hpp"
+#include "sim/core/error.hpp"
 #include "sim/core/parallel.hpp"
 
 namespace kinelab::sim {
@@ -16,17 +17,19 @@ class Field {
  public:
   Field() = default;
   Field(int width, int height)
-      : width_(width), height_(height), values_(max_lanes + stride() * (height + 3)) {}
+      : width_(checked_side(width)),
+        height_(checked_side(height)),
+        values_(max_lanes + stride() * (height + 3)) {}
 
   int width() const { return width_; }
   int height() const { return height_; }
   std::size_t stride() const { return stride_for(width_); }
   static std::size_t stride_for(int width) { return padded_to_lanes(width + 1) + max_lanes; }
 
-  float* row(int y) { return values_.data() + max_lanes + stride() * (y + 1); }
-  const float* row(int y) const { return values_.data() + max_lanes + stride() * (y + 1); }
-  float& operator()(int x, int y) { return row(y)[x]; }
-  float operator()(int x, int y) const { return row(y)[x]; }
+  float* row(int y) { return &values_[place(0, y)]; }
+  const float* row(int y) const { return &values_[place(0, y)]; }
+  float& operator()(int x, int y) { return values_[place(x, y)]; }
+  float operator()(int x, int y) const { return values_[place(x, y)]; }
 
   void clear() { std::ranges::fill(values_, 0.0F); }
   // Keeps the contents if the size is already that of the other.
@@ -35,6 +38,18 @@ class Field {
   }
 
  private:
+  [[noreturn]] static void refuse(const char* cause) { throw InputError(cause); }
+  static int checked_side(int cells) {
+    if (cells < 0 || cells > 1 << 30) refuse("a field's side must be from 0 to 2^30 cells");
+    return cells;
+  }
+  std::size_t place(int x, int y) const {
+    constexpr int margin = max_lanes;
+    if (x < -margin || x >= width_ + margin || y < -1 || y > height_ + 1 || values_.empty())
+      refuse("the cell is beyond the field's margin");
+    return stride() * (y + 1) + (margin + x);
+  }
+
   int width_ = 0, height_ = 0;
   AlignedVector<float> values_;
 };

@@ -8,6 +8,7 @@
 
 #include "sim/core/limits.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/require.hpp"
 #include "sim/fluid/advection.hpp"
 #include "sim/fluid/blur.hpp"
 #include "sim/fluid/forces.hpp"
@@ -45,6 +46,8 @@ glm::dvec2 moments_of(const Field& field) {
 // Calls paint(x, y, weight) for each cell under the disc.
 template <class Paint>
 void under(Fluid::Disc disc, const Field& field, const Paint& paint) {
+  require_finite("a disc", disc.center, disc.radius);
+  require_non_negative("a disc's radius", disc.radius);
   const glm::vec2 size(field.width(), field.height());
   const glm::ivec2 low = glm::clamp(disc.center - disc.radius, glm::vec2(0), size);
   const glm::ivec2 high = glm::clamp(disc.center + disc.radius + 1.0F, glm::vec2(0), size);
@@ -71,6 +74,7 @@ struct Fluid::Workspace {
 };
 
 void Fluid::check_size(double width, double height) {
+  require(width >= 1 && height >= 1, "a grid must be at least 1 x 1, not {} x {}", width, height);
   const std::string name = fmt::format("a grid of {} x {}", width, height);
   limits::require_within(width * height, limits::grid_cells, fmt::format("cells in {}", name));
   constexpr double bytes_each = 76;
@@ -79,6 +83,7 @@ void Fluid::check_size(double width, double height) {
 
 Fluid::Fluid(int width, int height, double noise, std::uint64_t seed) {
   check_size(width, height);
+  require_finite("the noise", noise);
   temperature_ = velocity_.x = velocity_.y = pressure_ = earlier_pressure_ = Field(width, height);
   Random random(seed);
   for (int y = 0; y < height; ++y) {
@@ -87,6 +92,10 @@ Fluid::Fluid(int width, int height, double noise, std::uint64_t seed) {
 }
 
 void Fluid::step(const Constants& constants) {
+  require_finite("the heat and the buoyancy", constants.heat, constants.buoyancy);
+  require_non_negative("the vorticity confinement", constants.vorticity_confinement);
+  for (const double t : {constants.diffuse, constants.viscosity})
+    require(t >= 0 && t <= widest_blur, "diffuse and viscosity must be from 0 to {}, not {}", widest_blur, t);
   Workspace& work = *workspace_;
   for (Field* field : {&work.spare, &work.temperature, &work.velocity.x, &work.velocity.y})
     field->match(pressure_);
@@ -166,6 +175,7 @@ void Fluid::restore_moments(glm::dvec2 wanted) {
 }
 
 void Fluid::stir(Disc disc, glm::vec2 velocity) {
+  require_finite("the velocity", velocity);
   under(disc, pressure_, [&](int x, int y, float weight) {
     if (is_solid(x, y)) return;
     if (x > 0 && !is_solid(x - 1, y))
@@ -176,8 +186,9 @@ void Fluid::stir(Disc disc, glm::vec2 velocity) {
 }
 
 void Fluid::warm(Disc disc, float temperature) {
+  require_finite("the temperature", temperature);
   under(disc, pressure_, [&](int x, int y, float weight) {
-    if (!is_solid(x, y)) temperature_(x, y) = std::lerp(temperature_(x, y), temperature, weight);
+    if (!is_solid(x, y)) temperature_(x, y) = std::lerp(temperature_(x, y), bounded(temperature), weight);
   });
 }
 

@@ -49,6 +49,8 @@ class Fluid {
   const Velocity& velocity() const { return velocity_; }
   const Field& pressure() const { return pressure_; }
   bool is_solid(int x, int y) const {
+    if (x < 0 || x >= pressure_.width() || y < 0 || y >= pressure_.height())
+      throw InputError("the cell is beyond the grid");
     return !is_solid_.empty() && is_solid_[static_cast<std::size_t>(y) * pressure_.width() + x] != 0;
   }
   const Projection::Result& last_projection() const { return last_projection_; }

@@ -1,5 +1,7 @@
 #include "sim/fluid/forces.hpp"
 
+#include "sim/fluid/same_grid.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/forces.cpp"
 #include <hwy/foreach_target.h>
@@ -85,24 +87,32 @@ HWY_EXPORT(curl_band);
 HWY_EXPORT(confine_band);
 
 void add_buoyancy(const Field& temperature, float buoyancy, const Openings& openings, Velocity& velocity) {
+  require_finite("the buoyancy", buoyancy);
+  require_same_grid(temperature, openings, velocity.x, velocity.y);
   for_each_band(temperature, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(lift_band)(temperature, buoyancy, openings, velocity, begin, end);
   });
 }
 
 void scale_velocity(float factor, const Openings& openings, Velocity& velocity) {
+  require_finite("the velocity's factor", factor);
+  require_same_grid(velocity.x, velocity.y, openings);
   for_each_band(velocity.x, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(scale_band)(factor, openings, velocity, begin, end);
   });
 }
 
 void find_vorticity(const Velocity& velocity, Field& vorticity) {
+  require_same_grid(velocity.x, velocity.y, vorticity);
+  require_separate(vorticity, velocity.x, velocity.y);
   for_each_band(vorticity, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(curl_band)(velocity, vorticity, begin, end);
   });
 }
 
 void confine_vorticity(const Field& vorticity, float strength, const Openings& openings, Velocity& velocity) {
+  require_finite("the confinement's strength", strength);
+  require_same_grid(vorticity, openings, velocity.x, velocity.y);
   for_each_band(vorticity, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(confine_band)(vorticity, strength, openings, velocity, begin, end);
   });

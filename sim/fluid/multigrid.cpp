@@ -1,5 +1,7 @@
 #include "sim/fluid/multigrid.hpp"
 
+#include "sim/fluid/same_grid.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/multigrid.cpp"
 #include <hwy/foreach_target.h>
@@ -141,6 +143,13 @@ std::vector<Openings> grid_hierarchy(Openings finest) {
 }
 
 double Multigrid::cycle(std::span<const Openings> grids, const Field& flow, Field& pressure) {
+  require(!grids.empty(), "the grids must be a grid_hierarchy(), and there are none");
+  require_same_grid(flow, grids[0], pressure);
+  require_separate(pressure, flow);
+  require(grids.size() == 1
+              ? flow.width() == 1 && flow.height() == 1
+              : grids[1].width() == (flow.width() + 1) / 2 && grids[1].height() == (flow.height() + 1) / 2,
+          "the grids must be a whole grid_hierarchy(), down to one cell");
   if (grids.size() == 1) return 0;  // a single cell's pressure drives nothing
   if (levels_.size() < grids.size()) levels_.resize(grids.size());
   Level& level = levels_[grids.size() - 1];

@@ -1,5 +1,8 @@
 #include "sim/fluid/openings.hpp"
 
+#include "sim/core/limits.hpp"
+#include "sim/core/require.hpp"
+
 namespace kinelab::sim {
 
 // left(x, y) and top(x, y) are asked only for faces inside the grid.
@@ -22,6 +25,10 @@ void Openings::fill(const Left& left, const Top& top) {
 }
 
 Openings::Openings(int width, int height, std::span<const std::uint8_t> is_solid) : Openings(width, height) {
+  require(width >= 1 && height >= 1, "a grid must be at least 1 x 1, not {} x {}", width, height);
+  limits::require_within(1.0 * width * height, limits::grid_cells, "cells in a grid");
+  require(is_solid.empty() || is_solid.size() == static_cast<std::size_t>(width) * height,
+          "{} marks of solid cells do not fill a grid of {} x {}", is_solid.size(), width, height);
   const auto fluid = [&](int x, int y) {
     return is_solid.empty() || is_solid[static_cast<std::size_t>(y) * width + x] == 0 ? 1.0F : 0.0F;
   };

@@ -25,6 +25,7 @@ class Openings {
   int width() const { return width_; }
   int height() const { return height_; }
   Row row(int y) const {
+    if (y < 0 || y >= height_) throw InputError("the row is beyond the grid");
     const std::size_t stride = Field::stride_for(width_);
     const float* first = &values_[starts_[y]];
     return {first, first + stride, first + 2 * stride, first + 3 * stride};

@@ -1,5 +1,7 @@
 #include "sim/fluid/picture.hpp"
 
+#include "sim/core/require.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/picture.cpp"
 #include <hwy/foreach_target.h>
@@ -39,6 +41,9 @@ namespace kinelab::sim {
 HWY_EXPORT(paint_band);
 
 void paint_temperature(const Field& temperature, std::span<std::uint8_t> pixels, int channels) {
+  require(channels == 3 || channels == 4, "a picture has 3 or 4 channels, not {}", channels);
+  const std::size_t bytes = static_cast<std::size_t>(channels) * temperature.width() * temperature.height();
+  require(pixels.size() >= bytes, "the picture needs {} bytes, not {}", bytes, pixels.size());
   for_each_band(temperature, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(paint_band)(temperature, pixels.data(), channels, begin, end);
   });

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "sim/fluid/same_grid.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/fluid/projection.cpp"
 #include <hwy/foreach_target.h>
@@ -121,6 +123,7 @@ HWY_EXPORT(extrapolate_band);
 namespace {
 
 FlowMeasures measure(const Velocity& velocity, const Openings* grid, const Field* pressure, Field* residual) {
+  require_same_grid(velocity.x, velocity.y);
   const glm::dvec2 sums = sum_over_bands(velocity.x, [&](int begin, int end) {
     return HWY_DYNAMIC_DISPATCH(measure_band)(velocity, grid, pressure, residual, begin, end);
   });
@@ -132,6 +135,7 @@ FlowMeasures measure(const Velocity& velocity, const Openings* grid, const Field
 FlowMeasures measure_flow(const Velocity& velocity) { return measure(velocity, nullptr, nullptr, nullptr); }
 
 void extrapolate(Field& pressure, Field& earlier) {
+  require_same_grid(pressure, earlier);
   for_each_band(pressure, [&](int begin, int end) {
     HWY_DYNAMIC_DISPATCH(extrapolate_band)(pressure, earlier, begin, end);
   });
@@ -166,6 +170,9 @@ int Projection::solve(std::span<const Openings> grids, Field& pressure, double w
 }
 
 Projection::Result Projection::project(std::span<const Openings> grids, Velocity& velocity, Field& pressure) {
+  require(!grids.empty(), "the grids must be a grid_hierarchy(), and there are none");
+  require_same_grid(pressure, grids[0], velocity.x, velocity.y);
+  require_separate(pressure, velocity.x, velocity.y);
   for (Field* field : {&residual_, &estimate_, &direction_, &next_direction_}) field->match(pressure);
   Result result{measure(velocity, grids.data(), &pressure, &residual_)};
   const double wanted = tolerance * tolerance * result.before.squared_divergence;

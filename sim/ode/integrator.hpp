@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <span>
 #include <string_view>
 
 #include "sim/core/aligned.hpp"
+#include "sim/core/error.hpp"
 
 namespace kinelab::sim {
 
@@ -30,6 +32,8 @@ class Integrator {
   // Advances x and v by h seconds.
   template <class System>
   void step(Method method, System& system, Values x, Values v, Real h) {
+    if (x.size() != v.size()) throw InputError("there must be one velocity for each coordinate");
+    if (!std::isfinite(h)) throw InputError("the step must be finite");
     for (auto* array : {&a_, &trial_x_, &trial_v_, &mean_v_, &mean_a_}) array->resize(x.size());
     switch (method) {
       case Method::explicit_euler:
@@ -48,6 +52,7 @@ class Integrator {
         system.solve_implicit(x, v, h);
         return add(x, h, v);
     }
+    throw InputError("there is no such method");
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "sim/core/error.hpp"
+#include "sim/core/require.hpp"
 
 namespace kinelab::sim {
 
@@ -13,6 +14,18 @@ namespace {
 
 using Angles = std::span<const double>;
 constexpr double pi = std::numbers::pi;
+
+void check(const Pendulum& p) {
+  require_finite("a pendulum's constants", p.length, p.gravity);
+  require(p.length > 0, "a pendulum's length must be more than 0, not {}", p.length);
+}
+
+void check(const DoublePendulum& p) {
+  for (const double length : p.length) check(Pendulum{length, p.gravity});
+  require_finite("a pendulum's masses", p.mass[0], p.mass[1]);
+  require(p.mass[0] > 0, "the upper mass must be more than 0, not {}", p.mass[0]);
+  require_non_negative("the lower mass", p.mass[1]);
+}
 
 void angular_acceleration(const Pendulum& p, Angles theta, Angles /*omega*/, std::span<double> alpha) {
   alpha[0] = -p.gravity / p.length * std::sin(theta[0]);
@@ -68,6 +81,7 @@ struct SwingSystem {
 template <class Model, std::size_t links>
 void step_swing(const Model& model, Method method, Swing<links>& swing, double h,
                 Integrator<double>& integrator) {
+  check(model);
   SwingSystem<Model, links> system{model};
   integrator.step(method, system, swing.theta, swing.omega, h);
   // Beyond a billion radians a second, an angle keeps too few digits to mean anything.
@@ -110,6 +124,9 @@ double Pendulum::energy(const Swing<1>& swing) const {
 // With k² = the energy over that of standing upright, a swing has sin(θ/2) = k·sn(rate·t, k), and a whirl
 // has θ/2 = am(k·rate·t, 1/k) (Ochs, "A comprehensive analytical solution of the nonlinear pendulum", 2011).
 double Pendulum::exact_theta(const Swing<1>& start, double time) const {
+  check(*this);
+  require_non_negative("the closed form's gravity", gravity);
+  require_finite("the start and the time", start.theta[0], start.omega[0], time);
   const double omega = start.omega[0];
   if (gravity == 0) return start.theta[0] + omega * time;
   const double rate = std::sqrt(gravity / length);

@@ -6,6 +6,7 @@
 
 #include "sim/core/limits.hpp"
 #include "sim/core/parallel.hpp"
+#include "sim/core/require.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/particles/particle_system.cpp"
@@ -52,7 +53,20 @@ namespace kinelab::sim {
 
 HWY_EXPORT(move_particles);
 
+namespace {
+
+void check_values(const Emitter& e) {
+  require_finite("an emitter's values", e.rate, e.position, e.extent, e.velocity, e.spread, e.acceleration,
+                 e.drag, e.turbulence);
+  require_non_negative("an emitter's rate", e.rate);
+  require_non_negative("an emitter's lifespan", e.lifespan);
+  require(e.burst >= 1, "a burst must have at least 1 particle, not {}", e.burst);
+}
+
+}  // namespace
+
 void ParticleSystem::check(const Emitter& emitter) {
+  check_values(emitter);
   const double count = emitter.rate * emitter.lifespan + emitter.burst;
   limits::require_within(count, limits::free_particles, "particles (rate times lifespan)");
   constexpr double bytes_each = 160;  // with room to grow, and as sprites
@@ -60,6 +74,11 @@ void ParticleSystem::check(const Emitter& emitter) {
 }
 
 void ParticleSystem::step(const Emitter& emitter, float dt) {
+  check_values(emitter);
+  require_finite("the step", dt);
+  require_non_negative("the step", dt);
+  limits::require_within(emitter.rate * std::min(dt, emitter.lifespan) + emitter.burst,
+                         limits::free_particles, "particles born in one step");
   std::array<float*, 7> moving{};
   const std::size_t start = first_ / max_lanes * max_lanes;
   for (std::size_t column = 0; column < moving.size(); ++column)
@@ -74,11 +93,20 @@ void ParticleSystem::step(const Emitter& emitter, float dt) {
   const double bursts_a_second = emitter.rate / emitter.burst;
   owed_ += bursts_a_second * dt;
   owed_ = std::min(owed_, bursts_a_second * emitter.lifespan + 1);
-  while (owed_ >= 1) emit(emitter, emitter.burst, static_cast<float>(--owed_ / bursts_a_second));
+  while (owed_ >= 1) add_burst(emitter, emitter.burst, static_cast<float>(--owed_ / bursts_a_second));
   while (first_ < end_ && age(0) >= emitter.lifespan) ++first_;
 }
 
 void ParticleSystem::emit(const Emitter& emitter, int count, float age) {
+  check_values(emitter);
+  require_finite("the age", age);
+  require_non_negative("the age", age);
+  require_non_negative("the number of particles", count);
+  limits::require_within(count, limits::free_particles, "particles");
+  add_burst(emitter, count, age);
+}
+
+void ParticleSystem::add_burst(const Emitter& emitter, int count, float age) {
   make_room(count);
   const glm::vec3 place = emitter.position + emitter.extent * random_in_ball();
   const auto family = static_cast<float>(random_.uniform());

@@ -4,6 +4,7 @@
 #include <glm/vec3.hpp>
 
 #include "sim/core/aligned.hpp"
+#include "sim/core/error.hpp"
 #include "sim/core/random.hpp"
 
 namespace kinelab::sim {
@@ -29,7 +30,8 @@ class ParticleSystem {
  public:
   explicit ParticleSystem(std::uint64_t seed) : random_(seed) {}
 
-  // Throws InputError if the emitter would keep more particles alive than the limits allow.
+  // Throws InputError if a value is out of range, or the emitter would keep more particles alive than the
+  // limits allow.
   static void check(const Emitter& emitter);
   void step(const Emitter& emitter, float dt);
   // Adds one burst now, of this many.
@@ -45,7 +47,11 @@ class ParticleSystem {
  private:
   enum Column { x, y, z, vx, vy, vz, seconds, tag, column_count };
 
-  float at(Column column, std::size_t i) const { return columns_[column][first_ + i]; }
+  float at(Column column, std::size_t i) const {
+    if (i >= size()) throw InputError("there is no such particle");
+    return columns_[column][first_ + i];
+  }
+  void add_burst(const Emitter& emitter, int count, float age);
   void make_room(std::size_t count);
   glm::vec3 random_in_ball();
 

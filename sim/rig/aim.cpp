@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/require.hpp"
+
 namespace kinelab::sim {
 
 namespace {
@@ -27,11 +29,13 @@ glm::dquat rotation_between(glm::dvec3 from, glm::dvec3 to) {
 }
 
 void track(Transform& bone, double length, glm::dvec3 target) {
+  require_finite("a bone's length and target", length, target);
   const glm::dvec3 to_tip = bone.rotation * (bone.stretch * (glm::dvec3(0, 0, length) - bone.origin));
   bone.rotation = glm::normalize(rotation_between(to_tip, target - pivot_of(bone)) * bone.rotation);
 }
 
 void track_roll(Transform& bone, double length, glm::dvec3 target, glm::dvec3 axis, glm::dvec3 up) {
+  require_finite("the roll's axis and point", axis, up);
   track(bone, length, target);
   if (!(glm::distance(target, pivot_of(bone)) > tiny)) return;
   const glm::dvec3 forward = glm::normalize(target - pivot_of(bone));
@@ -43,6 +47,7 @@ void track_roll(Transform& bone, double length, glm::dvec3 target, glm::dvec3 ax
 }
 
 void track_scale(Transform& bone, double length, glm::dvec3 target, bool keeps_volume) {
+  require_finite("a bone's length and target", length, target);
   constexpr double least_ratio = 1e-6;
   const glm::dvec3 along = bone.stretch * glm::dvec3(0, 0, length - bone.origin.z);
   const glm::dvec3 across = bone.stretch * glm::dvec3(-bone.origin.x, -bone.origin.y, 0);

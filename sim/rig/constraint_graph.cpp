@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/limits.hpp"
+#include "sim/core/require.hpp"
 #include "sim/rig/aim.hpp"
 #include "sim/rig/fabrik.hpp"
 
@@ -22,7 +23,30 @@ std::vector<int> ConstraintGraph::moved_by(const Constraint& constraint) const {
   return chain;
 }
 
+const glm::dmat4& ConstraintGraph::world(int object) const {
+  require_index("solved object", object, world_.size());
+  return world_[object];
+}
+
+void ConstraintGraph::check() const {
+  const auto require_object_or_world = [&](int object) {
+    if (object != -1) require_index("object", object, objects.size());
+  };
+  for (const Object& object : objects) require_object_or_world(object.parent);
+  for (const Constraint& constraint : constraints) {
+    require(constraint.kind >= Kind::track && constraint.kind <= Kind::fabrik,
+            "there is no such kind of constraint");
+    require_index("object", constraint.bone, objects.size());
+    require(objects[constraint.bone].bone_length.has_value(),
+            "object {} has a constraint, but no bone_length", constraint.bone);
+    require_object_or_world(constraint.target);
+    if (constraint.kind == Kind::track_roll) require_object_or_world(constraint.up);
+    require_non_negative("the number of iterations", constraint.iterations);
+  }
+}
+
 void ConstraintGraph::solve() {
+  check();
   world_.resize(objects.size());
   object_states_.assign(objects.size(), State::waiting);
   constraint_states_.assign(constraints.size(), State::waiting);
@@ -61,13 +85,16 @@ void ConstraintGraph::apply(int index) {
   const std::vector<int> chain = moved_by(constraint);
   const glm::dmat4 base = settle(objects[chain[0]].parent);
   const glm::dvec3 target = position_of(settle(constraint.target));
-  const double length = objects[constraint.bone].bone_length.value_or(0);
+  const double length = objects[constraint.bone].bone_length.value();
   const auto in_parent = [&](glm::dvec3 point) {
     return glm::dvec3(glm::inverse(base) * glm::dvec4(point, 1));
   };
   Transform& bone = objects[constraint.bone].transform;
 
-  if (constraint.kind == Kind::fabrik) {
+  const glm::dvec3 up = constraint.kind == Kind::track_roll ? position_of(settle(constraint.up)) : target;
+  if (!is_finite(in_parent(target)) || !is_finite(in_parent(up))) {
+    // There is nothing to aim at, as when the parent is squashed flat.
+  } else if (constraint.kind == Kind::fabrik) {
     Pose bones;
     for (const int object : chain) bones.push_back(objects[object].transform);
     Fabrik solver(base, bones, {0, 0, length});
@@ -77,8 +104,7 @@ void ConstraintGraph::apply(int index) {
   } else if (constraint.kind == Kind::track) {
     track(bone, length, in_parent(target));
   } else if (constraint.kind == Kind::track_roll) {
-    track_roll(bone, length, in_parent(target), constraint.axis,
-               in_parent(position_of(settle(constraint.up))));
+    track_roll(bone, length, in_parent(target), constraint.axis, in_parent(up));
   } else {
     track_scale(bone, length, in_parent(target), constraint.kind == Kind::track_stretch);
   }

@@ -31,13 +31,15 @@ class ConstraintGraph {
   std::vector<Object> objects;
   std::vector<Constraint> constraints;  // those on one bone act in this order
 
-  // Applies the constraints to the transforms, and finds the world matrices.
+  // Applies the constraints to the transforms, and finds the world matrices. Throws InputError for an index
+  // that names no object.
   void solve();
-  const glm::dmat4& world(int object) const { return world_[object]; }
+  const glm::dmat4& world(int object) const;
 
  private:
   enum class State { waiting, working, done };
 
+  void check() const;
   const glm::dmat4& settle(int object);
   void apply(int index);
   std::vector<int> moved_by(const Constraint& constraint) const;

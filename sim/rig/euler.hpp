@@ -5,6 +5,8 @@
 #include <optional>
 #include <string_view>
 
+#include "sim/core/error.hpp"
+
 namespace kinelab::sim {
 
 // Three axes, 0 for x to 2 for z, in the order in which their turns are applied.
@@ -16,7 +18,10 @@ inline std::optional<EulerOrder> parse_euler_order(std::string_view letters) {
   return EulerOrder{(letters[0] | 32) - 'x', (letters[1] | 32) - 'x', (letters[2] | 32) - 'x'};
 }
 
-inline glm::dvec3 unit_axis(int axis) { return {axis == 0, axis == 1, axis == 2}; }
+inline glm::dvec3 unit_axis(int axis) {
+  if (axis < 0 || axis > 2) throw InputError("an axis is 0, 1 or 2");
+  return {axis == 0, axis == 1, axis == 2};
+}
 
 inline glm::dquat turn_about(int axis, double radians) { return glm::angleAxis(radians, unit_axis(axis)); }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "sim/core/require.hpp"
 #include "sim/rig/aim.hpp"
 
 namespace kinelab::sim {
@@ -21,6 +22,7 @@ glm::dvec3 placed(glm::dvec3 bone, glm::dvec3 wanted, glm::dvec3 neighbour, doub
 }  // namespace
 
 Fabrik::Fabrik(const glm::dmat4& base, std::span<const Transform> bones, glm::dvec3 tip) {
+  require(!bones.empty(), "FABRIK needs at least one bone");
   glm::dmat4 world = base;
   for (const Transform& bone : bones) {
     parents_.push_back(world);
@@ -32,6 +34,8 @@ Fabrik::Fabrik(const glm::dmat4& base, std::span<const Transform> bones, glm::dv
 }
 
 void Fabrik::iterate(glm::dvec3 target, double most_bend) {
+  require_finite("the target", target);
+  require_non_negative("the largest bend", most_bend);
   glm::dvec3 link(0);
   joints_.back() = target;
   for (std::size_t i = joints_.size() - 1; i > 0; --i) {
@@ -47,6 +51,7 @@ void Fabrik::iterate(glm::dvec3 target, double most_bend) {
 }
 
 void Fabrik::pose(std::span<Transform> bones) const {
+  require(bones.size() == parents_.size(), "the chain has {} bones, not {}", parents_.size(), bones.size());
   glm::dmat4 parent = parents_[0];
   for (std::size_t i = 0; i < bones.size(); ++i) {
     Transform& bone = bones[i];

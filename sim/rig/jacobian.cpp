@@ -2,6 +2,7 @@
 
 #include <Eigen/Eigenvalues>
 
+#include "sim/core/require.hpp"
 #include "sim/rig/aim.hpp"
 
 namespace kinelab::sim {
@@ -29,6 +30,11 @@ std::vector<double> solve(const std::vector<glm::dvec3>& columns, glm::dvec3 mov
   return angles;
 }
 
+void require_pose_of(const Skeleton& skeleton, const Pose& pose) {
+  require(pose.size() == skeleton.joints.size(), "a pose of {} joints does not fit a skeleton of {}",
+          pose.size(), skeleton.joints.size());
+}
+
 void shorten(std::vector<double>& angles, double most) {
   Eigen::Map<Eigen::VectorXd> vector(angles.data(), std::ssize(angles));
   if (vector.norm() > most) vector *= most / vector.norm();
@@ -43,7 +49,20 @@ glm::dvec3 rotation_vector(const glm::dquat& rotation) {
 }
 
 JacobianIk::JacobianIk(const Skeleton& skeleton, int tip, std::vector<Hinge> hinges)
-    : skeleton_(skeleton), tip_(tip), hinges_(std::move(hinges)) {}
+    : skeleton_(skeleton), tip_(tip), hinges_(std::move(hinges)) {
+  require_index("joint", tip, skeleton.joints.size());
+  std::vector<bool> carries_tip(skeleton.joints.size());
+  for (int joint = tip; joint != -1; joint = skeleton.joints[joint].parent) {
+    carries_tip[joint] = true;
+    if (const int parent = skeleton.joints[joint].parent; parent != -1)
+      require_index("earlier joint", parent, joint);
+  }
+  for (const auto& [joint, axis] : hinges_) {
+    require_index("joint", joint, carries_tip.size());
+    require(carries_tip[joint], "a hinge at joint {} cannot move the tip, joint {}", joint, tip);
+    require(std::abs(glm::length(axis) - 1) < 1e-3, "a hinge's axis must have length 1");
+  }
+}
 
 glm::dvec3 JacobianIk::tip(const Pose& pose) {
   forward_kinematics(skeleton_, pose, world_);
@@ -61,6 +80,8 @@ std::vector<glm::dvec3> JacobianIk::jacobian(const Pose& pose) {
 }
 
 void JacobianIk::turn(Pose& pose, std::span<const double> angles) const {
+  require_pose_of(skeleton_, pose);
+  require(angles.size() == hinges_.size(), "{} angles do not fit {} hinges", angles.size(), hinges_.size());
   for (std::size_t i = 0; i < hinges_.size(); ++i) {
     glm::dquat& rotation = pose[hinges_[i].joint].rotation;
     rotation = glm::normalize(rotation * glm::angleAxis(angles[i], hinges_[i].axis));
@@ -79,6 +100,9 @@ void JacobianIk::limit(Pose& pose, double most_bend) const {
 }
 
 void JacobianIk::approach(Pose& pose, glm::dvec3 target, double most_bend) {
+  require_pose_of(skeleton_, pose);
+  require_finite("the target", target);
+  require_non_negative("the largest bend", most_bend);
   limit(pose, most_bend);
   const glm::dvec3 error = target - tip(pose);
   const std::vector<glm::dvec3> columns = jacobian(pose);
@@ -97,6 +121,8 @@ void JacobianIk::approach(Pose& pose, glm::dvec3 target, double most_bend) {
 }
 
 void JacobianIk::prefer(Pose& pose, const Pose& preferred, double share) {
+  require_pose_of(skeleton_, preferred);
+  require_finite("the share", share);
   const std::vector<glm::dvec3> columns = jacobian(pose);
   std::vector<double> angles;
   glm::dvec3 move(0);

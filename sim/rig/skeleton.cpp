@@ -1,7 +1,8 @@
 #include "sim/rig/skeleton.hpp"
 
 #include <algorithm>
-#include <cassert>
+
+#include "sim/core/require.hpp"
 
 namespace kinelab::sim {
 
@@ -15,7 +16,7 @@ glm::dmat4 Transform::matrix() const {
 glm::dmat3 scaling(glm::dvec3 factors) { return {factors.x, 0, 0, 0, factors.y, 0, 0, 0, factors.z}; }
 
 int Skeleton::add(std::string name, int parent, const Transform& rest) {
-  assert(parent >= -1 && parent < size());
+  if (parent != -1) require_index("joint", parent, joints.size());
   joints.push_back({std::move(name), parent, rest});
   return size() - 1;
 }
@@ -34,14 +35,18 @@ Pose Skeleton::rest_pose() const {
 }
 
 glm::dmat4 world_matrix(int parent, const Transform& local, std::span<const glm::dmat4> world) {
-  return parent < 0 ? local.matrix() : world[parent] * local.matrix();
+  if (parent == -1) return local.matrix();
+  require_index("earlier joint", parent, world.size());
+  return world[parent] * local.matrix();
 }
 
 void forward_kinematics(const Skeleton& skeleton, std::span<const Transform> pose,
                         std::vector<glm::dmat4>& world) {
+  require(pose.size() == skeleton.joints.size(), "a pose of {} joints does not fit a skeleton of {}",
+          pose.size(), skeleton.joints.size());
   world.resize(skeleton.joints.size());
   for (int j = 0; j < skeleton.size(); ++j)
-    world[j] = world_matrix(skeleton.joints[j].parent, pose[j], world);
+    world[j] = world_matrix(skeleton.joints[j].parent, pose[j], std::span(world).first(j));
 }
 
 }  // namespace kinelab::sim
