@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
+find_library(KINELAB_XLIB X11 REQUIRED)
 include(GoogleTest)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
@@ -27,10 +28,20 @@ foreach(layer sim app)
                        PROPERTIES TIMEOUT 600 ENVIRONMENT ASAN_OPTIONS=detect_leaks=${${layer}_checks_leaks})
 endforeach()
 add_dependencies(test_app kinelab)
+target_link_libraries(test_app PRIVATE ${KINELAB_XLIB})
 target_sources(test_app PRIVATE promises/promises_test.cpp)
 if(NOT KINELAB_SANITIZE)
   add_subdirectory(promises)
+  add_subdirectory(races)
 endif()
+
+# CTest lists the tests that skipped, but not why.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY CONTENT [[
+if(NOT EXISTS "$ENV{KINELAB_REFERENCE}" AND (DEFINED ENV{KINELAB_REFERENCE}
+                                             OR NOT EXISTS "@PROJECT_SOURCE_DIR@/../shared/reference"))
+  set(CTEST_CUSTOM_POST_TEST "echo The reference files are absent, so their tests skip. See docs/testing.md.")
+endif()
+]])
 
 if(KINELAB_SANITIZE)
   add_executable(fuzz_readers fuzz/readers.cpp)

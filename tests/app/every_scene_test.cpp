@@ -66,18 +66,49 @@ TEST_P(EveryScene, HasPresetsThatRunAndAdvice) {
   }
 }
 
-TEST_P(EveryScene, StaysFiniteAtBothEndsOfEachSlider) {
-  const Simulation start(GetParam());
+void expect_bounded_at_slider_ends(const Simulation& start, int steps) {
   for (const Parameter& parameter : start.declaration().parameters) {
     if (!std::holds_alternative<double>(parameter.initial) || parameter.name == "substeps") continue;
     for (const double end : {parameter.slider_min, parameter.slider_max}) {
+      SCOPED_TRACE(parameter.name + " = " + to_text(end));
       Simulation simulation = start;
       simulation.apply(Assignment{parameter.name, to_text(end)});
       simulation.apply(KeyPress{"r"});
-      run_steps(simulation, 2);
-      EXPECT_TRUE(is_finite(fingerprint(simulation))) << parameter.name << " = " << end;
+      ASSERT_NO_THROW(run_steps(simulation, steps));
+      EXPECT_TRUE(is_finite(fingerprint(simulation)));
+      // In three seconds, the strongest gravity takes a free body 135 m.
+      const Body body = simulation.scene().body(simulation.settings()).value_or(Body());
+      for (const glm::vec3& vertex : body.vertices) ASSERT_LT(glm::length(vertex), 1000);
     }
   }
+}
+
+TEST_P(EveryScene, StartsAtBothEndsOfEachSlider) { expect_bounded_at_slider_ends(Simulation(GetParam()), 2); }
+
+// A coarser grid pays for enough steps to show a slow blow-up. The sanitizers look for other things.
+TEST_P(EveryScene, StaysBoundedAtBothEndsOfEachSlider) {
+  const bool has_grid = scene_type(GetParam()).declaration.find("columns") != nullptr;
+  const std::vector<Assignment> coarser{{"columns", "24"}, {"rows", "24"}};
+  expect_bounded_at_slider_ends(Simulation(GetParam(), has_grid ? coarser : std::vector<Assignment>()),
+                                is_sanitized ? 4 : 60);
+}
+
+TEST(Drape, RevertHoldsASlipperySheetThatWouldSlide) {
+  const auto moved_by_pull = [](const char* contact) {
+    Simulation drape("drape", {{"columns", "15"},
+                               {"rows", "15"},
+                               {"collider", "sphere"},
+                               {"friction", "0"},
+                               {"contact", contact},
+                               {"force", "0.3"}});
+    run_steps(drape, 60);
+    const std::size_t middle = 15 * 15 / 2;
+    const glm::vec3 before = body_of(drape).vertices[middle];
+    drape.apply(KeyPress{"r"});
+    run_steps(drape, 60);
+    return glm::distance(before, body_of(drape).vertices[middle]);
+  };
+  EXPECT_LT(moved_by_pull("revert"), 0.1 * moved_by_pull("slide"));
 }
 
 TEST(Drawing, ASteadyFrameAllocatesNothing) {

@@ -9,15 +9,23 @@
 
 namespace kinelab::test {
 
+bool eventually(const std::function<bool()>& holds) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() > end) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  return true;
+}
+
 namespace {
 
 template <class Ask>
 std::string wait_for_answer(const Ask& ask) {
-  for (int tries = 0; tries < 3000; ++tries) {
-    if (const std::string answer = ask(); answer.ends_with('\n')) return answer.substr(0, answer.find('\n'));
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  throw std::runtime_error("the screen or the window did not appear");
+  std::string answer;
+  if (!eventually([&] { return (answer = ask()).ends_with('\n'); }))
+    throw std::runtime_error("the screen or the window did not appear");
+  return answer.substr(0, answer.find('\n'));
 }
 
 }  // namespace
@@ -58,6 +66,11 @@ void VirtualScreen::open(const std::vector<std::string>& arguments) {
     return act("search --name kinelab.-");
   });
   act(fmt::format("windowmove {0} 0 0 windowfocus --sync {0} mousemove 1200 100 sleep 1", window_));
+}
+
+// The panels look at the mouse once a frame.
+void VirtualScreen::click(int x, int y) const {
+  act(fmt::format("mousemove {} {} sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5", x, y));
 }
 
 Outcome VirtualScreen::quit() {

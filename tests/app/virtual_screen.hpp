@@ -1,10 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 
+#include "tests/app/x_client.hpp"
 #include "tests/support/process.hpp"
 
 namespace kinelab::test {
+
+// Asks again and again, for a minute at most. False if it never held.
+bool eventually(const std::function<bool()>& holds);
 
 // kinelab's real window on an Xvfb of its own, with a configuration folder of its own.
 class VirtualScreen {
@@ -17,6 +22,11 @@ class VirtualScreen {
   std::string act(const std::string& words) const;
   // Starts `kinelab open`, and waits for its window.
   void open(const std::vector<std::string>& arguments);
+  void click(int x, int y) const;
+  void drop(const std::string& path) const { drop_file(display_, std::stoul(window_), path); }
+  sim::Image picture() const { return picture_of(display_, std::stoul(window_)); }
+  std::string title() const { return act("getwindowname " + window_); }
+  std::string errors_so_far() const { return kinelab_->errors_so_far(); }
   // Presses Ctrl+Q.
   Outcome quit();
   Outcome wait() { return kinelab_->wait(); }

@@ -24,7 +24,7 @@ std::vector<std::string> keys_and_sets(const Recording& recording) {
 TEST(Window, KeysReachTheClothAndTheCamera) {
   VirtualScreen screen;
   screen.open({"cloth", "--record", "a.toml", "--csv", "a.csv", "--screenshot", "a.png"});
-  EXPECT_EQ(screen.act("getwindowname " + screen.window()), "kinelab - cloth\n");
+  EXPECT_EQ(screen.title(), "kinelab - cloth\n");
   screen.act("key 1 4 5 r Left plus sleep 1 key F12 sleep 0.5");
   ASSERT_EQ(screen.quit().status, 0);
   const Recording recording = load_recording(screen.folder / "a.toml");
@@ -42,9 +42,8 @@ TEST(Window, KeysReachTheClothAndTheCamera) {
 TEST(Window, DigitsTypedIntoAFieldSetItAndDoNotReachTheScene) {
   VirtualScreen screen;
   screen.open({"cloth", "--record", "a.toml"});
-  screen.act(
-      "mousemove 230 188 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5 key 1 3 5 sleep 0.5 "
-      "key Return sleep 0.5");
+  screen.click(230, 188);
+  screen.act("key 1 3 5 sleep 0.5 key Return sleep 0.5");
   ASSERT_EQ(screen.quit().status, 0);
   const Recording recording = load_recording(screen.folder / "a.toml");
   ASSERT_EQ(recording.events.size(), 1);
@@ -81,15 +80,54 @@ TEST(Window, KeepsItsSizeAndSurvivesADamagedSettingsFile) {
   EXPECT_THAT(outcome.errors, HasSubstr("settings.toml:2: "));
 }
 
+// A bones script whose picture is all of one colour.
+std::string filled_with(const std::string& color) {
+  return "pngs 64 64 a 900\ncolor " + color + "\nxyz -9 -9 0.5\nxyz 9 -9 0.5\nxyz 0 9 0.5\ntrif 1 2 3\n";
+}
+
+bool shows_green(const VirtualScreen& screen) {
+  const std::vector<std::uint8_t> bytes = screen.picture().bytes;
+  int green = 0;
+  for (std::size_t i = 0; i < bytes.size(); i += 3)
+    green += bytes[i + 1] > bytes[i] + bytes[i + 2] + 150 ? 1 : 0;
+  return green > 5000;
+}
+
 TEST(Window, ReloadsASavedScriptAndKeepsTheLastGoodOne) {
   VirtualScreen screen;
-  const std::string script = "txts 64 36 a 900\nradius 1\nball 0 0 -5 0 0 0\n";
-  screen.open({screen.folder.write("a.txt", script)});
-  screen.folder.write("a.txt", script + "ball 1\n");
-  screen.act("sleep 2");
-  const Outcome outcome = screen.quit();
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.errors, HasSubstr("a.txt:4: "));
+  screen.open({screen.folder.write("a.txt", filled_with("1 0 0"))});
+  EXPECT_FALSE(shows_green(screen));
+  screen.folder.write("a.txt", filled_with("0 1 0"));
+  ASSERT_TRUE(eventually([&] { return shows_green(screen); }));
+  screen.folder.write("a.txt", filled_with("0 0 1") + "xyz 1\n");
+  EXPECT_TRUE(eventually([&] { return screen.errors_so_far().find("a.txt:7: ") != std::string::npos; }));
+  screen.act("sleep 0.5");
+  EXPECT_TRUE(shows_green(screen));
+  EXPECT_EQ(screen.quit().status, 0);
+}
+
+TEST(Window, OpensADroppedFileAndOutlivesOneThatItCannotRead) {
+  VirtualScreen screen;
+  screen.open({"rope", "--record", "a.toml"});
+  const std::string clip = screen.folder.write("bras levé 100%.bvh", sim::read_file(sample_path("arm.bvh")));
+  screen.drop(clip);
+  EXPECT_TRUE(eventually([&] { return screen.title() == "kinelab - mocap\n"; }));
+  screen.drop(screen.folder.write("broken.obj", "v 1"));
+  ASSERT_EQ(screen.quit().status, 0);
+  const Recording recording = load_recording(screen.folder / "a.toml");
+  EXPECT_EQ(recording.scene, "mocap");
+  EXPECT_THAT(recording.assignments, testing::Contains(Assignment{"file", clip}));
+}
+
+TEST(Window, SweepsAParameterAndGoesOnWithTheChosenRun) {
+  VirtualScreen screen;
+  screen.open({"rope", "--set", "spring=100", "--record", "a.toml"});
+  screen.click(160, 18);   // Compare
+  screen.click(160, 281);  // Start the sweep, of 25, 100 and 400 N/m
+  screen.click(160, 368);  // Go on with the third
+  ASSERT_EQ(screen.quit().status, 0);
+  EXPECT_THAT(load_recording(screen.folder / "a.toml").assignments,
+              testing::Contains(Assignment{"spring", "400"}));
 }
 
 TEST(Window, ReportsAShaderThatDoesNotCompileAndGoesOn) {

@@ -53,6 +53,28 @@ TEST(Workbench, ChangingThePastKeepsTheOriginalBesideIt) {
   EXPECT_NE(fingerprint(workbench.simulation()), original);
 }
 
+TEST(Workbench, EachRunOfASweepIsTheRunThatItsValueGivesAlone) {
+  Workbench workbench({"rope", {{"drag", "2"}}});
+  go_to(workbench, 0.2);
+  const Variation variation{"integrator", {"explicit-euler", "auto", "xpbd"}};
+  workbench.sweep(variation);
+  workbench.apply(KeyPress{"r"});
+  workbench.apply(Assignment{"gravity", "5"});
+  for (int i = 0; i < 60; ++i) workbench.step();
+  ASSERT_EQ(workbench.runs().size(), 3);
+  EXPECT_THAT(std::string(workbench.runs()[0].failure()), HasSubstr("diverged"));
+  for (const std::size_t run : {1, 2}) {
+    Simulation alone("rope", {{"drag", "2"}, {"gravity", "5"}, {"integrator", variation.values[run]}});
+    alone.apply(KeyPress{"r"});
+    run_steps(alone, 60);
+    EXPECT_EQ(workbench.label(run), "integrator = " + variation.values[run]);
+    EXPECT_TRUE(fingerprint(workbench.runs()[run].simulation()) == fingerprint(alone)) << run;
+  }
+  EXPECT_THAT(error_of([&] { workbench.sweep({"mass", {"1", "-1"}}); }), HasSubstr("mass"));
+  workbench.keep_only(2);
+  EXPECT_EQ(workbench.simulation().settings().text("integrator"), "xpbd");
+}
+
 TEST(Recording, OfVersionOneStillPlays) {
   Timeline timeline(load_recording(sample_path("pull.toml")));
   go_to(timeline, 0.5);

@@ -37,10 +37,13 @@ auto with_threads(int threads, const Action& action) {
   return result;
 }
 
-// Runs the check with each instruction set that the kernels are compiled for and this processor has.
+// Runs the check with each instruction set that the kernels are compiled for and this processor has. The last
+// is the baseline, which on x86-64 is plain C++.
 template <class Check>
 void on_every_instruction_set(const Check& check) {
-  for (const auto target : hwy::SupportedAndGeneratedTargets()) {
+  const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  EXPECT_EQ(targets.back(), HWY_STATIC_TARGET);
+  for (const auto target : targets) {
     hwy::SetSupportedTargetsForTest(target | HWY_STATIC_TARGET);
     SCOPED_TRACE(hwy::TargetName(target));
     check();

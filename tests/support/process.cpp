@@ -41,11 +41,12 @@ void Process::send_signal(int signal) const { kill(id_, signal); }
 
 std::string Process::output_so_far() const { return sim::read_file(folder_ / "output"); }
 
+std::string Process::errors_so_far() const { return sim::read_file(folder_ / "errors"); }
+
 Outcome Process::wait() {
   int status = 0;
   waitpid(std::exchange(id_, 0), &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output_so_far(),
-          sim::read_file(folder_ / "errors")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), output_so_far(), errors_so_far()};
 }
 
 std::string kinelab_executable() { return KINELAB_EXECUTABLE; }

@@ -24,6 +24,7 @@ class Process {
   bool has_ended() const;
   void send_signal(int signal) const;
   std::string output_so_far() const;
+  std::string errors_so_far() const;
   Outcome wait();
 
  private:

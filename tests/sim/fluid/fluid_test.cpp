@@ -114,71 +114,105 @@ TEST(Advection, MatchesThePlainBilinearLookBack) {
   });
 }
 
+TEST(FluidForces, MatchThePlainFormulas) {
+  on_every_instruction_set([] {
+    const Field heat = noise(45, 31, 1);
+    const Openings openings(45, 31, {});
+    const Velocity v{noise(45, 31, 2), noise(45, 31, 3)};
+    Velocity lifted = v, confined = v;
+    Field curl(45, 31);
+    add_buoyancy(heat, 0.5F, openings, lifted);
+    find_vorticity(v, curl);
+    confine_vorticity(curl, 0.2F, openings, confined);
+    for_each_cell(heat, [&](int x, int y) {
+      const auto u_at = [&](int row) { return (v.x(x, row) + v.x(x + 1, row)) / 2; };
+      const auto v_at = [&](int column) { return (v.y(column, y) + v.y(column, y + 1)) / 2; };
+      ASSERT_NEAR(curl(x, y), (u_at(y + 1) - u_at(y - 1) - v_at(x + 1) + v_at(x - 1)) / 2, 1e-6);
+      ASSERT_NEAR(lifted.y(x, y), y == 0 ? 0 : v.y(x, y) - 0.5 * (heat(x, y - 1) + heat(x, y)) / 2, 1e-6);
+      if (x == 0) return;
+      const auto size_at = [&](int row) { return (std::abs(curl(x - 1, row)) + std::abs(curl(x, row))) / 2; };
+      const glm::dvec2 slope(std::abs(curl(x, y)) - std::abs(curl(x - 1, y)),
+                             (size_at(y + 1) - size_at(y - 1)) / 2);
+      ASSERT_NEAR(confined.x(x, y),
+                  v.x(x, y) - 0.2 * (curl(x - 1, y) + curl(x, y)) / 2 * glm::normalize(slope).y, 1e-4);
+    });
+  });
+}
+
 TEST(FluidPicture, HasTheThreeColours) {
-  Field heat(6, 1);
-  std::ranges::copy(std::array{-5.0F, -1.0F, 0.0F, 0.2F, 1.0F, 9.0F}, heat.row(0));
-  std::vector<std::uint8_t> pixels(18);
-  paint_temperature(heat, pixels, 3);
-  EXPECT_THAT(pixels,
-              testing::ElementsAre(0, 0xB2, 255, 0, 0xB2, 255, 0, 0, 0, 51, 0, 0, 255, 0, 0, 255, 0, 0));
+  on_every_instruction_set([] {
+    Field heat(6, 1);
+    std::ranges::copy(std::array{-5.0F, -1.0F, 0.0F, 0.2F, 1.0F, 9.0F}, heat.row(0));
+    std::vector<std::uint8_t> pixels(18);
+    paint_temperature(heat, pixels, 3);
+    EXPECT_THAT(pixels,
+                testing::ElementsAre(0, 0xB2, 255, 0, 0xB2, 255, 0, 0, 0, 51, 0, 0, 255, 0, 0, 255, 0, 0));
+  });
 }
 
 TEST(Projection, LeavesUnderAThousandthOfTheDivergenceOnAnyGrid) {
-  for (const glm::ivec2 size : {glm::ivec2(64, 64), {97, 53}, {1, 200}, {200, 1}, {2, 2}, {641, 359}}) {
-    for (const bool has_obstacle : {false, true}) {
-      for (const bool is_smooth : {false, true}) {
-        Velocity v{noise(size.x, size.y, 1), noise(size.x, size.y, 2)};
-        std::vector<std::uint8_t> is_solid;
-        for_each_cell(v.x, [&](int x, int y) {
-          is_solid.push_back(has_obstacle && std::hypot(x - size.x / 2.0, y - size.y / 2.0) + 1 <
-                                                 std::min(size.x, size.y) / 4.0);
-          if (is_smooth) v.x(x, y) = v.y(x, y) = std::sin(3.0F * x / size.x + 2.0F * y / size.y);
-        });
-        const std::vector<Openings> grids = grid_hierarchy(Openings(size.x, size.y, is_solid));
-        scale_velocity(1, grids[0], v);
-        const double before = rms_divergence(v);
-        Field pressure(size.x, size.y);
-        // In a single row or column all motion is gradient, and is solved for again until only rounding is
-        // left.
-        EXPECT_LE(Projection().project(grids, v, pressure).iterations, size.x == 1 || size.y == 1 ? 40 : 16);
-        EXPECT_LT(rms_divergence(v), 1e-3 * before) << size.x << " x " << size.y;
-        for_each_cell(v.x, [&](int x, int y) {
-          if (x == 0 || is_solid[y * size.x + x] != 0) {
-            ASSERT_EQ(v.x(x, y), 0);
-          }
-        });
+  on_every_instruction_set([] {
+    for (const glm::ivec2 size : {glm::ivec2(64, 64), {97, 53}, {1, 200}, {200, 1}, {2, 2}, {641, 359}}) {
+      for (const bool has_obstacle : {false, true}) {
+        for (const bool is_smooth : {false, true}) {
+          Velocity v{noise(size.x, size.y, 1), noise(size.x, size.y, 2)};
+          std::vector<std::uint8_t> is_solid;
+          for_each_cell(v.x, [&](int x, int y) {
+            is_solid.push_back(has_obstacle && std::hypot(x - size.x / 2.0, y - size.y / 2.0) + 1 <
+                                                   std::min(size.x, size.y) / 4.0);
+            if (is_smooth) v.x(x, y) = v.y(x, y) = std::sin(3.0F * x / size.x + 2.0F * y / size.y);
+          });
+          const std::vector<Openings> grids = grid_hierarchy(Openings(size.x, size.y, is_solid));
+          scale_velocity(1, grids[0], v);
+          const double before = rms_divergence(v);
+          Field pressure(size.x, size.y);
+          // In a single row or column all motion is gradient, and is solved for again until only rounding is
+          // left.
+          EXPECT_LE(Projection().project(grids, v, pressure).iterations,
+                    size.x == 1 || size.y == 1 ? 40 : 16);
+          EXPECT_LT(rms_divergence(v), 1e-3 * before) << size.x << " x " << size.y;
+          for_each_cell(v.x, [&](int x, int y) {
+            if (x == 0 || is_solid[y * size.x + x] != 0) {
+              ASSERT_EQ(v.x(x, y), 0);
+            }
+          });
+        }
       }
     }
-  }
+  });
 }
 
 TEST(Fluid, AHotBlobRises) {
-  Fluid fluid(60, 100, 0, 1);
-  fluid.warm({{30, 75}, 8}, 1);
-  for (int i = 0; i < 60; ++i) fluid.step({.buoyancy = 0.1});
-  double heat = 0, moment = 0;
-  for_each_cell(fluid.temperature(), [&](int x, int y) {
-    heat += fluid.temperature()(x, y);
-    moment += y * fluid.temperature()(x, y);
+  on_every_instruction_set([] {
+    Fluid fluid(60, 100, 0, 1);
+    fluid.warm({{30, 75}, 8}, 1);
+    for (int i = 0; i < 60; ++i) fluid.step({.buoyancy = 0.1});
+    double heat = 0, moment = 0;
+    for_each_cell(fluid.temperature(), [&](int x, int y) {
+      heat += fluid.temperature()(x, y);
+      moment += y * fluid.temperature()(x, y);
+    });
+    EXPECT_LT(moment / heat, 60);
   });
-  EXPECT_LT(moment / heat, 60);
 }
 
 TEST(Fluid, ConfineAndTconfineRestoreWhatTheyPromise) {
-  Fluid kept(50, 40, 0.5, 1);
-  kept.stir({{20, 20}, 12}, {2, 1});
-  kept.step({});
-  const Fluid::Measures start = kept.measure();
-  Fluid plain = kept;
-  for (int i = 0; i < 20; ++i) {
-    kept.step({.confine = true, .tconfine = true});
-    plain.step({});
-  }
-  EXPECT_NEAR(kept.measure().kinetic_energy / start.kinetic_energy, 1, 1e-4);
-  EXPECT_NEAR(kept.measure().temperature_variance / start.temperature_variance, 1, 1e-4);
-  EXPECT_NEAR(kept.measure().temperature_mean, start.temperature_mean, 1e-5);
-  EXPECT_LT(plain.measure().kinetic_energy, 0.9 * start.kinetic_energy);
-  EXPECT_LT(plain.measure().temperature_variance, 0.9 * start.temperature_variance);
+  on_every_instruction_set([] {
+    Fluid kept(50, 40, 0.5, 1);
+    kept.stir({{20, 20}, 12}, {2, 1});
+    kept.step({});
+    const Fluid::Measures start = kept.measure();
+    Fluid plain = kept;
+    for (int i = 0; i < 20; ++i) {
+      kept.step({.confine = true, .tconfine = true});
+      plain.step({});
+    }
+    EXPECT_NEAR(kept.measure().kinetic_energy / start.kinetic_energy, 1, 1e-4);
+    EXPECT_NEAR(kept.measure().temperature_variance / start.temperature_variance, 1, 1e-4);
+    EXPECT_NEAR(kept.measure().temperature_mean, start.temperature_mean, 1e-5);
+    EXPECT_LT(plain.measure().kinetic_energy, 0.9 * start.kinetic_energy);
+    EXPECT_LT(plain.measure().temperature_variance, 0.9 * start.temperature_variance);
+  });
 }
 
 TEST(Fluid, ConfineLeavesAStillFluidStill) {
@@ -203,12 +237,14 @@ TEST(Fluid, ASeedRepeatsWithAnyNumberOfThreads) {
 }
 
 TEST(Fluid, HugeBuoyancyStaysFinite) {
-  for (const double buoyancy : {1e6, 1e30, -1e300}) {
-    Fluid fluid(33, 21, 1, 1);
-    for (int i = 0; i < 30; ++i) fluid.step({.heat = 1, .buoyancy = buoyancy, .confine = true});
-    EXPECT_TRUE(std::isfinite(fluid.measure().kinetic_energy));
-    EXPECT_LE(fluid.measure().temperature_variance, 1);
-  }
+  on_every_instruction_set([] {
+    for (const double buoyancy : {1e6, 1e30, -1e300}) {
+      Fluid fluid(33, 21, 1, 1);
+      for (int i = 0; i < 30; ++i) fluid.step({.heat = 1, .buoyancy = buoyancy, .confine = true});
+      EXPECT_TRUE(std::isfinite(fluid.measure().kinetic_energy));
+      EXPECT_LE(fluid.measure().temperature_variance, 1);
+    }
+  });
 }
 
 }  // namespace

@@ -1,0 +1,36 @@
+// Stands in for sim/core/parallel.cpp under ThreadSanitizer, which cannot see how Debian's TBB hands work
+// over and so would report every loop. Here neighbouring chunks always run on different threads, with nothing
+// to order them, so a race shows whatever the timing.
+#include <algorithm>
+#include <future>
+#include <vector>
+
+#include "sim/core/denormals.hpp"
+#include "sim/core/parallel.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+constexpr int every_core = 4;
+int chosen_threads = 0;
+}  // namespace
+
+void set_thread_count(int threads) { chosen_threads = threads; }
+int thread_count() { return chosen_threads > 0 ? chosen_threads : every_core; }
+
+void detail::parallel_chunks(std::size_t count, std::size_t chunk,
+                             const std::function<void(std::size_t, std::size_t)>& body) {
+  const std::size_t round = chunk * thread_count();
+  const auto work = [&](std::size_t first) {
+    const FlushDenormals flush;
+    for (std::size_t begin = first; begin < count; begin += round)
+      body(begin, std::min(count, begin + chunk));
+  };
+  std::vector<std::future<void>> others;
+  for (std::size_t first = chunk; first < std::min(count, round); first += chunk)
+    others.push_back(std::async(std::launch::async, work, first));
+  work(0);
+  for (std::future<void>& other : others) other.get();
+}
+
+}  // namespace kinelab::sim
