@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 
 #include "sim/core/limits.hpp"
@@ -123,7 +124,9 @@ std::vector<double> Document::read_accessor(const Json& accessor, std::size_t co
   };
   const Layout layout{component_type_of(accessor), components, accessor["count"].count(),
                       accessor["normalized"].flag(false)};
-  reserve_numbers(static_cast<double>(layout.count * components));
+  const auto size = static_cast<double>(layout.count * components);
+  limits::require_within(size, limits::file_bytes / 16, "numbers in one accessor");
+  reserve_numbers(size);
   std::vector<double> result = accessor["bufferView"].is_index()
                                    ? read(accessor, layout)
                                    : std::vector<double>(layout.count * components);
