@@ -140,10 +140,15 @@ class TableComparer {
     }
     if (!options_.columns.empty() || std::ranges::any_of(result_.columns, &Comparison::Column::is_result))
       return;
+    if (names.size() == (column_named(names, "time") ? 1 : 0)) {
+      throw sim::InputError(fmt::format("the files share no column of results: one has {}, and the other {}",
+                                        fmt::join(tables_[0].header, ", "),
+                                        fmt::join(tables_[1].header, ", ")));
+    }
     result_.faults.push_back(
-        fmt::format("No result was compared: the files share {}. Give the results the same names, or name "
-                    "them with --columns.",
-                    names.empty() ? "no column of values" : fmt::format("only {}", fmt::join(names, ", "))));
+        fmt::format("No result was compared: the files share only {}. Give the results the same names, or "
+                    "name them with --columns.",
+                    fmt::join(names, ", ")));
   }
 
   void set_tolerances() {

@@ -40,9 +40,10 @@ TEST(Marking, AWrongTableNeverPasses) {
       {"frame,angle,gravity\n0,1,9\n1,2,5\n", "frame,theta,gravity\n0,7,9\n1,7,5\n"},
       {"frame,g,y\n0,9.8,1\n1,9.8,2\n", "frame,g,height\n0,9.8,7\n1,9.8,7\n"}};
   for (const auto& [reference, answer] : cases) {
-    const Outcome outcome = mark(reference, answer, {"--rows", "shared"});
-    EXPECT_NE(outcome.status, 0) << answer;
-    EXPECT_THAT(outcome.output, Not(HasSubstr("agree")));
+    for (const Outcome& outcome : {mark(reference, answer), mark(reference, answer, {"--rows", "shared"})}) {
+      EXPECT_NE(outcome.status, 0) << answer;
+      EXPECT_THAT(outcome.output, Not(HasSubstr("agree")));
+    }
   }
 }
 

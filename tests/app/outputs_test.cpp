@@ -183,7 +183,7 @@ TEST(Csv, TextIsAlwaysUtf8) {
 TEST(Options, OneThatLacksItsValueDoesNotTakeTheNextOption) {
   const TemporaryFolder folder;
   const std::pair<std::string, std::string> cases[] = {
-      {"run rope --png --transparent", "--png needs a folder"},
+      {"run rope --frames 1 --png --transparent", "--png needs a folder"},
       {"run rope --obj", "--obj needs a folder"},
       {"run rope --csv --frames=2", "--csv needs a file"},
       {"run rope --preset --help", "--preset needs a value"},
