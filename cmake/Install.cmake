@@ -13,12 +13,14 @@ install(DIRECTORY docs TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kinelab)
 set_target_properties(kinelab_sim PROPERTIES EXPORT_NAME sim)
-install(TARGETS kinelab_sim EXPORT kinelab-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab)
+install(TARGETS kinelab_sim EXPORT kinelab-targets
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} ${CMAKE_INSTALL_INCLUDEDIR}/kinelab)
 # An installed header is a promise to users, so only those on this list are installed.
 file(STRINGS cmake/installed-headers.txt installed_headers)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cmake/installed-headers.txt)
 foreach(header IN LISTS installed_headers)
   cmake_path(GET header PARENT_PATH folder)
+  string(REGEX REPLACE "^include/kinelab" "" folder ${folder})
   install(FILES ${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/kinelab/${folder})
 endforeach()
 install(EXPORT kinelab-targets NAMESPACE kinelab:: DESTINATION ${package_folder})

@@ -3,7 +3,8 @@ add_library(kinelab_sim STATIC ${sources})
 add_library(kinelab::sim ALIAS kinelab_sim)
 kinelab_warnings(kinelab_sim)
 kinelab_precompile(kinelab_sim)
-target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+                                              $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
 
 # So that it links into a plug-in or a Python module. The option lets its functions still inline each other.

@@ -6,7 +6,7 @@ namespace {
 
 class Cloth : public SceneOf<Cloth, SoftScene> {
  public:
-  explicit Cloth(const Settings& settings) : SceneOf(sim::SoftBody(level_sheet(settings, 0))) {}
+  explicit Cloth(const Settings& settings) : SceneOf(level_sheet(settings, 0)) {}
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
     push(settings, middle_of_sheet(settings), {0, 1, 0});

@@ -7,15 +7,16 @@ namespace {
 class Cube : public SceneOf<Cube, SoftScene> {
  public:
   explicit Cube(const Settings& settings)
-      : SceneOf(sim::SoftBody(sim::cube_shape(settings.integer("resolution"), settings.real("size")))) {}
+      : SceneOf(sim::ShapeDef{sim::cube_shape(settings.integer("resolution"), settings.real("size"))}) {}
 
-  void adjust(const Settings& settings, sim::SoftBody::Constants& constants) const override {
-    constants.scales = {1, settings.on("face_diagonals") ? 1.0F : 0.0F, 0};
+  void adjust(const Settings& settings, sim::WorldDef& /*world*/,
+              sim::SpringMaterial& material) const override {
+    material.shear = settings.on("face_diagonals") ? 1 : 0;
   }
 
   // The top corner at the front left.
   void press_key(std::string_view /*key*/, Settings& settings) override {
-    push(settings, body_.size() - settings.integer("resolution"), {1, 0, 0});
+    push(settings, world_.size(body_) - settings.integer("resolution"), {1, 0, 0});
   }
 
   Framing framing(const Settings& settings) const override {
@@ -30,13 +31,13 @@ class Cube : public SceneOf<Cube, SoftScene> {
     const bool is_plain = settings.integer("resolution") == 2;
     draw_body(settings, {.color = render::palette::green, .faceted = true}, 1.3F * radius, list);
     if (!is_plain) return;
-    for (std::size_t i = 0; i < body_.size(); ++i)
-      list.spheres.push_back({body_.position(i), radius, render::palette::cream});
-    for (const sim::Spring& spring : body_.springs()) {
+    for (std::size_t i = 0; i < world_.size(body_); ++i)
+      list.spheres.push_back({world_.position(body_, i), radius, render::palette::cream});
+    for (const sim::Spring& spring : world_.springs(body_)) {
       const bool is_edge = spring.rest < 1.1F * settings.real("size");
       if (is_edge)
-        list.rods.push_back(
-            {body_.position(spring.a), body_.position(spring.b), 0.3F * radius, render::palette::cream});
+        list.rods.push_back({world_.position(body_, spring.a), world_.position(body_, spring.b),
+                             0.3F * radius, render::palette::cream});
     }
   }
 };

@@ -8,6 +8,7 @@ namespace {
 
 constexpr glm::vec3 box_half_size(0.2F, 0.25F, 0.2F);  // m
 constexpr float sphere_radius = 0.25F;
+constexpr glm::vec3 collider_center(0, 0.25F, 0);
 constexpr float drop_height = 0.62F;
 
 bool is_box(const Settings& settings) { return settings.text("collider") == "box"; }
@@ -20,36 +21,26 @@ std::shared_ptr<const ImportedMesh> import_mesh(const Settings& settings) {
       ImportedMesh::Placement{settings.text("up"), settings.real("width"), drop_height});
 }
 
-sim::Shape shape_of(const ImportedMesh& mesh) {
+sim::BodyDef cloth_of(const ImportedMesh& mesh) {
   sim::Shape shape = sim::mesh_shape(mesh.positions(), mesh.triangles());
   for (const glm::vec3& position : shape.positions)
     shape.uvs.emplace_back(position.x + 0.3F * position.y, position.z + position.y);
-  return shape;
+  return sim::ShapeDef{std::move(shape)};
 }
 
 class Drape : public SceneOf<Drape, SoftScene> {
  public:
   explicit Drape(const Settings& settings) : Drape(settings, import_mesh(settings)) {}
   Drape(const Settings& settings, std::shared_ptr<const ImportedMesh> mesh)
-      : SceneOf(make_body(settings, mesh.get())), mesh_(std::move(mesh)) {
-    double total = 0;
-    double count = 0;
-    for (const sim::Spring& spring : body_.shape().springs) {
-      if (spring.kind != sim::SpringKind::structural) continue;
-      total += spring.rest;
-      ++count;
-    }
-    edge_ = static_cast<float>(total / count);
-  }
+      : SceneOf(mesh ? cloth_of(*mesh) : level_sheet(settings, drop_height)),
+        mesh_(std::move(mesh)),
+        collider_(world_.add(sim::ColliderDef{
+            is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
+            {collider_center}})) {}
 
-  // Particles are held off the collider by as much as a triangle between them can sag toward it.
-  void adjust(const Settings& settings, sim::SoftBody::Constants& constants) const override {
-    constants.obstacles.revert = settings.text("contact") == "revert";
-    constants.obstacles.solid =
-        is_box(settings)
-            ? sim::RoundedBox{{0, box_half_size.y, 0}, box_half_size, std::min(0.75F * edge_, 0.05F)}
-            : sim::RoundedBox{
-                  {0, sphere_radius, 0}, {}, std::hypot(sphere_radius, std::min(edge_, 0.2F)) + 0.002F};
+  void configure(const Settings& settings) override {
+    SoftScene::configure(settings);
+    world_.set_friction(collider_, settings.real("friction"), settings.text("contact") == "revert");
   }
 
   void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, {0, 1, 0}); }
@@ -65,28 +56,23 @@ class Drape : public SceneOf<Drape, SoftScene> {
     return result;
   }
   std::vector<std::string> warnings() const override {
-    return mesh_ ? mesh_->warnings() : std::vector<std::string>();
+    std::vector<std::string> all = SoftScene::warnings();
+    if (mesh_) all.insert(all.begin(), mesh_->warnings().begin(), mesh_->warnings().end());
+    return all;
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
     if (is_box(settings)) {
-      list.boxes.push_back({{0, box_half_size.y, 0}, box_half_size, render::palette::grey});
+      list.boxes.push_back({collider_center, box_half_size, render::palette::grey});
     } else {
-      list.spheres.push_back({{0, sphere_radius, 0}, sphere_radius, render::palette::grey});
+      list.spheres.push_back({collider_center, sphere_radius, render::palette::grey});
     }
     draw_body(settings, fabric(render::palette::blue), 0.012F, list);
   }
 
  private:
-  static sim::SoftBody make_body(const Settings& settings, const ImportedMesh* mesh) {
-    sim::Shape box;  // as a mesh too, so that its corners cannot come up between the particles
-    if (is_box(settings)) box = sim::cube_shape(2, 1);
-    for (glm::vec3& corner : box.positions) corner *= 2.0F * box_half_size;
-    return sim::SoftBody(mesh != nullptr ? shape_of(*mesh) : level_sheet(settings, drop_height), box);
-  }
-
   std::shared_ptr<const ImportedMesh> mesh_;
-  float edge_ = 0;  // m, the mean
+  sim::ColliderId collider_;
 };
 
 std::optional<std::vector<Assignment>> open_mesh(const std::string& path, std::string_view extension) {
@@ -117,7 +103,7 @@ SceneType drape_scene() {
   scene.group = "Material";
   scene.choice("collider", "box", {"box", "sphere"}, "What it falls on").on_restart();
   scene.choice("contact", "slide", {"slide", "revert"},
-               "slide has friction; revert puts a particle that enters the collider back where it was");
+               "slide has friction; revert puts what meets the collider back where it met it");
   SoftScene::declare_sheet(
       scene, {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003});
   scene.presets = {

@@ -11,17 +11,17 @@ float height_of_pins(const Settings& settings) {
 class HangingCloth : public SceneOf<HangingCloth, SoftScene> {
  public:
   explicit HangingCloth(const Settings& settings)
-      : SceneOf(sim::SoftBody(level_sheet(settings, height_of_pins(settings)))),
-        columns_(settings.number("columns")) {}
+      : SceneOf(level_sheet(settings, height_of_pins(settings))), columns_(settings.number("columns")) {}
 
   void refine(Declaration& declaration) const override {
     declaration["pinned"].initial = std::vector<double>{0, columns_ - 1};
   }
 
-  void adjust(const Settings& settings, sim::SoftBody::Constants& constants) const override {
-    constants.scales[0] = settings.real("structural");
-    constants.wind = settings.real("wind");
-    constants.obstacles.ground = settings.on("ground");
+  void adjust(const Settings& settings, sim::WorldDef& world, sim::SpringMaterial& material) const override {
+    material.structural = settings.real("structural");
+    world.wind = {0, 0, settings.real("wind")};
+    world.gusts = 1;
+    world.ground = settings.on("ground");
   }
 
   void press_key(std::string_view /*key*/, Settings& settings) override {

@@ -23,7 +23,7 @@ sim::Shape upright_strip(const Settings& settings) {
 
 class Pile : public SceneOf<Pile, SoftScene> {
  public:
-  explicit Pile(const Settings& settings) : SceneOf(sim::SoftBody(upright_strip(settings))) {}
+  explicit Pile(const Settings& settings) : SceneOf(sim::ShapeDef{upright_strip(settings)}) {}
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
     push(settings, settings.integer("columns") / 2, {0, 1, 0});

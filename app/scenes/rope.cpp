@@ -15,15 +15,16 @@ glm::dvec3 far_end(const Settings& settings) {
 class Rope : public SceneOf<Rope, SoftScene> {
  public:
   explicit Rope(const Settings& settings)
-      : SceneOf(sim::SoftBody(
-            sim::rope_shape(settings.integer("nodes"), settings.vector("start"), far_end(settings)))) {}
+      : SceneOf(sim::ShapeDef{
+            sim::rope_shape(settings.integer("nodes"), settings.vector("start"), far_end(settings))}) {}
 
-  void adjust(const Settings& /*settings*/, sim::SoftBody::Constants& constants) const override {
-    constants.obstacles.ground = false;
+  void adjust(const Settings& /*settings*/, sim::WorldDef& world,
+              sim::SpringMaterial& /*material*/) const override {
+    world.ground = false;
   }
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
-    push(settings, body_.size() / 2, {0, 1, 0});
+    push(settings, world_.size(body_) / 2, {0, 1, 0});
   }
 
   // Whatever is pinned, the rope stays within its length of it.
@@ -41,12 +42,14 @@ class Rope : public SceneOf<Rope, SoftScene> {
     using namespace render::palette;
     const float radius = 0.008F * length();
     const bool shows_strain = settings.on("show_strain");
-    for (const sim::Spring& spring : body_.springs()) {
+    for (const sim::Spring& spring : world_.springs(body_)) {
       const render::Color color =
-          shows_strain ? glm::mix(cream, red, std::min(20 * std::abs(body_.strain(spring)), 1.0F)) : orange;
-      list.rods.push_back({body_.position(spring.a), body_.position(spring.b), radius, color});
-      list.spheres.push_back({body_.position(spring.b), (body_.size() > 60 ? 1 : 1.6F) * radius,
-                              body_.size() > 60 ? color : red});
+          shows_strain ? glm::mix(cream, red, std::min(20 * std::abs(world_.strain(body_, spring)), 1.0F))
+                       : orange;
+      list.rods.push_back(
+          {world_.position(body_, spring.a), world_.position(body_, spring.b), radius, color});
+      list.spheres.push_back({world_.position(body_, spring.b), (world_.size(body_) > 60 ? 1 : 1.6F) * radius,
+                              world_.size(body_) > 60 ? color : red});
     }
     draw_body(settings, {}, 2.5F * radius, list);
     list.stage.ground = settings.vector("start").y > length();
@@ -54,7 +57,7 @@ class Rope : public SceneOf<Rope, SoftScene> {
 
  private:
   float length() const {
-    return glm::distance(body_.shape().positions.front(), body_.shape().positions.back());
+    return glm::distance(world_.shape(body_).positions.front(), world_.shape(body_).positions.back());
   }
 };
 

@@ -10,9 +10,9 @@ constexpr float height = 0.55F;  // m
 
 class Trampoline : public SceneOf<Trampoline, SoftScene> {
  public:
-  explicit Trampoline(const Settings& settings) : SceneOf(sim::SoftBody(level_sheet(settings, height))) {
+  explicit Trampoline(const Settings& settings) : SceneOf(level_sheet(settings, height)) {
     const double columns = settings.number("columns");
-    const auto count = static_cast<double>(body_.size());
+    const auto count = static_cast<double>(world_.size(body_));
     corners_ = {0, columns - 1, count - columns, count - 1};
     const float radius = settings.real("ball_radius");
     for (int i = 0; i < settings.integer("balls"); ++i) {
@@ -21,14 +21,20 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
       const glm::vec3 position(out * std::cos(turn),
                                height + 0.3F + radius * (1 + 3.0F * static_cast<float>(i)),
                                out * std::sin(turn));
-      body_.add_ball({position, {0, -settings.real("ball_speed"), 0}, radius, settings.real("ball_mass")});
+      balls_.push_back(world_.add(sim::BallDef{.position = position,
+                                               .velocity = {0, -settings.real("ball_speed"), 0},
+                                               .radius = radius,
+                                               .mass = settings.real("ball_mass"),
+                                               .elasticity = 0.6F,
+                                               .drag = 0}));
     }
   }
 
   void refine(Declaration& declaration) const override { declaration["pinned"].initial = corners_; }
 
-  void adjust(const Settings& settings, sim::SoftBody::Constants& constants) const override {
-    constants.obstacles.ground = settings.on("ground");
+  void adjust(const Settings& settings, sim::WorldDef& world,
+              sim::SpringMaterial& /*material*/) const override {
+    world.ground = settings.on("ground");
   }
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
@@ -46,26 +52,23 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
     draw_body(settings, fabric(blue), 0.025F, list);
     list.stage.ground = settings.on("ground");
     for (const double corner : corners_) {
-      const glm::vec3 top = body_.shape().positions[static_cast<std::size_t>(corner)];
+      const glm::vec3 top = world_.shape(body_).positions[static_cast<std::size_t>(corner)];
       list.rods.push_back({{top.x, 0, top.z}, top, 0.016F, grey});
     }
     const render::Color colors[] = {red, orange, green, violet};
-    for (std::size_t i = 0; const sim::Ball& ball : body_.balls())
-      list.spheres.push_back({ball.position, ball.radius, colors[i++ % 4]});
+    for (std::size_t i = 0; const sim::BodyId ball : balls_)
+      list.spheres.push_back({world_.position(ball), world_.radius(ball), colors[i++ % 4]});
   }
 
   void measure(const Settings& settings, Readings& readings) const override {
     SoftScene::measure(settings, readings);
-    double momentum = 0;
-    for (std::size_t i = 0; i < body_.size(); ++i) momentum += body_.velocity(i).y;
-    momentum *= settings.number("mass") / static_cast<double>(body_.size());
-    for (const sim::Ball& ball : body_.balls()) momentum += ball.mass * ball.velocity.y;
-    readings.set("momentum_y", momentum);
-    readings.set("ball_height", body_.balls().empty() ? 0 : body_.balls()[0].position.y);
+    readings.set("momentum_y", world_.measure().momentum.y);
+    readings.set("ball_height", balls_.empty() ? 0 : world_.position(balls_[0]).y);
   }
 
  private:
   std::vector<double> corners_;
+  std::vector<sim::BodyId> balls_;
 };
 
 }  // namespace

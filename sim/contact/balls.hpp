@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/core/scratch.hpp"
 #include "sim/springs/dynamics.hpp"
 
 namespace kinelab::sim {
@@ -11,9 +12,12 @@ struct Ball {
 };
 
 // Balls that fall under a body's gravity, and exchange momentum with its triangles and each other. They
-// slide without friction and do not spin. It holds only working memory.
+// slide without friction and do not spin, where a World's do both. It holds only working memory, and throws
+// InputError if an argument makes no sense.
 class BallContact {
  public:
+  static constexpr float elasticity = 0.6F;  // against each other and the ground
+
   // The longest substep in which no ball can pass through a triangle.
   static double safe_step(std::span<const Ball> balls, const Dynamics& dynamics, const Particles& particles,
                           double dt);
@@ -21,15 +25,12 @@ class BallContact {
   // Call it after each substep of the body.
   void substep(std::span<Ball> balls, std::span<const glm::uvec3> triangles, const Dynamics& dynamics,
                Particles& particles, float h);
-  // Call it first, and whenever something else has moved the particles.
-  void forget() { slack_ = 0; }
+  // Nothing is kept from one substep to the next, so this need not be called.
+  void forget() {}
 
  private:
-  void find_near(std::span<const Ball> balls, std::span<const glm::uvec3> triangles,
-                 const Particles& particles);
-
-  std::vector<std::pair<std::uint32_t, glm::uvec3>> near_;  // a ball and a triangle
-  float slack_ = 0;  // how much nearer anything may come before near_ is out of date
+  struct Workspace;
+  Scratch<Workspace> workspace_;
 };
 
 }  // namespace kinelab::sim

@@ -9,7 +9,7 @@
 #include <bit>
 #include <limits>
 
-#include "sim/contact/pair_search.hpp"
+#include "sim/contact/tree_search.hpp"
 #include "sim/core/packed-inl.hpp"
 #include "sim/core/parallel.hpp"
 
@@ -38,9 +38,13 @@ HWY_INLINE Mask overlap(const Box& a, const Box& b) {
   return And(Max(Max(above.x, above.y), above.z) < all(0), Min(Min(below.x, below.y), below.z) > all(0));
 }
 
-// The lanes of `boxes` that overlap one lane of `own`.
-HWY_INLINE unsigned overlapping(const Boxes& own, std::size_t own_lane, const Boxes& boxes) {
-  const Box box = one_box(own, own_lane);
+// The box with its corners moved by those of `growth`.
+HWY_INLINE Box grown(const Box& box, const Bounds& growth) {
+  return {plus(box.low, all(growth.low)), plus(box.high, all(growth.high))};
+}
+
+// The lanes of `boxes` that overlap a box that is the same in every lane.
+HWY_INLINE unsigned overlapping(const Box& box, const Boxes& boxes) {
   unsigned bits = 0;
   for (std::size_t lane = 0; lane < width; lane += lanes)
     bits |= bits_of(overlap(box, boxes_from(boxes, lane))) << lane;
@@ -82,25 +86,29 @@ void size_for(std::size_t blocks, std::size_t levels, SweptBlocks<corners>& swep
 
 // Gives the lanes that have a changed vertex. With none, the boxes are left as they are.
 template <int corners>
-HWY_INLINE unsigned sweep_block(const PairSearch::Query& query, bool is_all_changed,
-                                const Block<corners>& block, float margin, Boxes& boxes) {
-  unsigned changed = is_all_changed ? block.used : 0;
-  for (int c = 0; c < corners && !is_all_changed; ++c) {
+HWY_INLINE unsigned sweep_block(const BoxTrees::Sweep& sweep, const Block<corners>& block, float margin,
+                                Boxes& boxes) {
+  unsigned changed = sweep.is_changed.empty() ? block.used : 0;
+  for (int c = 0; c < corners && !sweep.is_changed.empty(); ++c) {
     for (std::size_t lane = 0; lane < width; ++lane)
-      changed |= query.is_changed[block.vertex[c][lane]] << lane;
+      changed |= (sweep.is_changed[block.vertex[c][lane]] != 0 ? 1U : 0U) << lane;
   }
   if (changed == 0) return 0;
-  const Move* const moves = query.moves.data();
+  const Move* const moves = sweep.moves.data();
   for (std::size_t lane = 0; lane < width; lane += lanes) {
     Triples low = all(glm::vec3(endless));
     Triples high = all(glm::vec3(-endless));
+    Floats thinning = all(1);
     for (const auto& vertices : block.vertex) {
-      const auto [from, to] = gather_two([&](std::size_t i) { return &moves[vertices[lane + i]].from.x; });
+      const auto [from, end] = gather_two([&](std::size_t i) { return &moves[vertices[lane + i]].from.x; });
+      const Triples to = minus(end, all(sweep.drift));
       low = {Min(low.x, Min(from.x, to.x)), Min(low.y, Min(from.y, to.y)), Min(low.z, Min(from.z, to.z))};
       high = {Max(high.x, Max(from.x, to.x)), Max(high.y, Max(from.y, to.y)), Max(high.z, Max(from.z, to.z))};
+      if (!sweep.thinning.empty())
+        thinning = Min(thinning, GatherIndex(floats, sweep.thinning.data(), Load(integers, &vertices[lane])));
     }
-    store(minus(low, all(glm::vec3(margin))), &boxes.low[0][lane], width);
-    store(plus(high, all(glm::vec3(margin))), &boxes.high[0][lane], width);
+    store(minus_times(low, thinning, all(glm::vec3(margin))), &boxes.low[0][lane], width);
+    store(plus_times(high, thinning, all(glm::vec3(margin))), &boxes.high[0][lane], width);
   }
   for (std::size_t lane = std::popcount(block.used); lane < width; ++lane) empty_lane(boxes, lane);
   return changed & block.used;
@@ -119,16 +127,18 @@ void enclose_children(SweptBlocks<corners>& swept, std::size_t level, std::size_
   swept.changed_lanes[level][node] = static_cast<std::uint16_t>(changed);
 }
 
-// Each box holds a primitive's whole move, and half the reach round it.
+// Each box holds a primitive's whole move, and the margin round it.
 template <int corners>
-void sweep(const PairSearch::Query& query, bool is_all_changed, const std::vector<Block<corners>>& blocks,
-           float reach, std::size_t levels, SweptBlocks<corners>& swept) {
+void refit_tree(const BoxTrees::Sweep& sweep, const std::vector<Block<corners>>& blocks, float margin,
+                SweptBlocks<corners>& swept) {
+  const std::size_t levels = sweep.levels;
   size_for(blocks.size(), levels, swept);
+  if (blocks.empty()) return;
   parallel_chunks(swept.levels[1].size(), 8, [&](std::size_t begin, std::size_t end) HWY_ATTR {
     for (std::size_t node = begin; node < end; ++node) {
       for (std::size_t i = node * width; i < std::min(blocks.size(), (node + 1) * width); ++i)
-        swept.changed_lanes[0][i] = static_cast<std::uint16_t>(
-            sweep_block(query, is_all_changed, blocks[i], reach / 2, swept.levels[0][i]));
+        swept.changed_lanes[0][i] =
+            static_cast<std::uint16_t>(sweep_block(sweep, blocks[i], margin, swept.levels[0][i]));
       enclose_children(swept, 1, node);
     }
   });

@@ -71,7 +71,8 @@ double gap_along(PairKind kind, const Corners& corners, glm::dvec3 direction) {
 // Conservative advancement (Mirtich, "Impulse-based Dynamic Simulation of Rigid Body Systems", 1996): go on
 // for as long as the plane between the closest points still parts the two. It needs no roots of a cubic,
 // and an inexact normal only shortens a stride.
-std::optional<Closest> first_approach(PairKind kind, const Corners& from, const Corners& to, double limit) {
+std::optional<Closest> first_approach(PairKind kind, const Corners& from, const Corners& to, double limit,
+                                      double floor) {
   constexpr int most_strides = 40;
   Corners now = from;
   for (int stride = 1;; ++stride) {
@@ -80,8 +81,8 @@ std::optional<Closest> first_approach(PairKind kind, const Corners& from, const 
     double safe = 1;  // of what is left of the motion
     for (int a = 0; a < first_part_size(kind); ++a) {
       for (int b = first_part_size(kind); b < 4; ++b) {
-        const double room_now = dot(now[a] - now[b], nearest.normal) - limit / 2;
-        const double room_at_end = dot(to[a] - to[b], nearest.normal) - limit / 2;
+        const double room_now = dot(now[a] - now[b], nearest.normal) - floor;
+        const double room_at_end = dot(to[a] - to[b], nearest.normal) - floor;
         if (room_now <= 0) return nearest;
         if (room_at_end < 0) safe = std::min(safe, room_now / (room_now - room_at_end));
       }
@@ -89,6 +90,10 @@ std::optional<Closest> first_approach(PairKind kind, const Corners& from, const 
     if (safe == 1) return {};
     for (int i = 0; i < 4; ++i) now[i] += safe * (to[i] - now[i]);
   }
+}
+
+std::optional<Closest> first_approach(PairKind kind, const Corners& from, const Corners& to, double limit) {
+  return first_approach(kind, from, to, limit, limit / 2);
 }
 
 }  // namespace kinelab::sim

@@ -27,5 +27,8 @@ double gap_along(PairKind kind, const Corners& corners, glm::dvec3 direction);
 // As the corners move in straight lines, a moment at which the parts are nearer than `limit`. If there is
 // none, they stay at least half that far apart all the way.
 std::optional<Closest> first_approach(PairKind kind, const Corners& from, const Corners& to, double limit);
+// The same, but if there is none they stay at least `floor` apart, which is less than the limit.
+std::optional<Closest> first_approach(PairKind kind, const Corners& from, const Corners& to, double limit,
+                                      double floor);
 
 }  // namespace kinelab::sim

@@ -7,11 +7,11 @@
 namespace kinelab::sim {
 
 // Holds the layers that touch apart, many times between two searches, for a caller whose particles are not
-// packed.
+// packed. It throws InputError if a contact names a vertex that is not there.
 class Layers {
  public:
   // The first `particles` of the moves' vertices are the body's, and the rest never move.
-  void start(std::span<const Touch> touches, std::span<const Move> moves, std::size_t particles);
+  void start(std::span<const Contact> contacts, std::span<const Move> moves, std::size_t particles);
   // For the motion of the `duration` seconds since the last call, or since start().
   void hold_apart(Vec3Array& positions, Vec3Array& velocities, std::span<const float> is_free,
                   const Obstacles& obstacles, float duration);
@@ -19,7 +19,7 @@ class Layers {
  private:
   struct Workspace;
 
-  std::vector<Touch> touches_;
+  std::vector<Contact> contacts_;
   PackedParticles vertices_;
   std::size_t particles_ = 0;
   Scratch<Workspace> workspace_;

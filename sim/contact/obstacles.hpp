@@ -14,13 +14,15 @@ struct RoundedBox {
   bool operator==(const RoundedBox&) const = default;
 };
 
-// The fixed things that particles cannot enter.
+// The fixed things that particles cannot enter. A World uses only the ground, and has colliders in place of
+// the solid.
 struct Obstacles {
   bool ground = false;  // all below y = 0
   std::optional<RoundedBox> solid;
   // In place of sliding, a particle that would enter the solid is put back where it was, and stops.
   bool revert = false;
-  float friction = 0;  // Coulomb's coefficient, static and sliding
+  float friction = 0;   // Coulomb's coefficient, static and sliding
+  float clearance = 0;  // m, that particles keep above the ground: a rope's radius
 
   bool operator==(const Obstacles&) const = default;
 };

@@ -4,6 +4,7 @@
 
 #include "sim/contact/closest.hpp"
 #include "sim/contact/surface.hpp"
+#include "sim/core/scratch.hpp"
 
 namespace kinelab::sim {
 
@@ -60,15 +61,13 @@ class PairSearch {
     std::uint32_t first, second;
   };
 
-  // Appends the pairs, in an order that does not depend on the threads. False if there are too many.
+  // Appends the pairs, in an order that does not depend on the threads. False if there are too many. Throws
+  // InputError if a vertex has no move or no flag.
   bool find(const Query& query, std::vector<Pair>& pairs);
 
  private:
-  SweptBlocks<1> vertices_;
-  SweptBlocks<2> edges_;
-  SweptBlocks<3> triangles_;
-  std::vector<NodePair> nodes_;           // at level 1, whose boxes overlap
-  std::vector<std::vector<Pair>> found_;  // by each chunk of them
+  struct Workspace;
+  Scratch<Workspace> workspace_;
 };
 
 }  // namespace kinelab::sim

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/contact/touch.hpp"
+#include "sim/contact/pair_search.hpp"
 
 namespace kinelab::sim {
 

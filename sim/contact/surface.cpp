@@ -5,6 +5,9 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "sim/contact/contact_mesh.hpp"
+#include "sim/core/require.hpp"
+
 namespace kinelab::sim {
 
 namespace {
@@ -57,36 +60,49 @@ void remove_repeats(std::vector<T>& items) {
 
 }  // namespace
 
+void add_primitives(std::span<const glm::uvec2> segments, std::span<const std::uint32_t> points,
+                    Surface& surface) {
+  std::vector<Primitive<1>> vertices;
+  std::vector<Primitive<2>> edges;
+  for (const glm::ivec2 segment : segments)
+    edges.push_back({std::min(segment.x, segment.y), std::max(segment.x, segment.y)});
+  for (const std::uint32_t point : points) vertices.push_back({static_cast<std::int32_t>(point)});
+  remove_repeats(vertices);
+  remove_repeats(edges);
+  add_blocks<1>(vertices, surface.rest, surface.vertices);
+  add_blocks<2>(edges, surface.rest, surface.edges);
+}
+
 void Surface::add(std::span<const glm::vec3> positions, std::span<const glm::uvec3> mesh_triangles) {
-  const auto first = static_cast<std::int32_t>(rest.size());
+  for (const glm::vec3& position : positions) require_finite("a vertex", position);
+  for (const glm::uvec3& t : mesh_triangles)
+    require_index("vertex", std::max({t.x, t.y, t.z}), positions.size());
+  const auto first = static_cast<std::uint32_t>(rest.size());
   rest.insert(rest.end(), positions.begin(), positions.end());
-  std::vector<Primitive<1>> new_vertices;
-  std::vector<Primitive<2>> new_edges;
-  std::vector<Primitive<3>> new_triangles;
+  std::vector<std::uint32_t> corners;
+  std::vector<glm::uvec2> sides;
+  std::vector<Primitive<3>> faces;
   std::vector<float> heights;
   for (const glm::uvec3& triangle : mesh_triangles) {
-    const glm::ivec3 t = glm::ivec3(triangle) + first;
-    new_triangles.push_back({t[0], t[1], t[2]});
+    const glm::ivec3 t = triangle + first;
+    faces.push_back({t[0], t[1], t[2]});
     float longest = 1e-30F;
     for (int i = 0; i < 3; ++i) {
       const std::int32_t next = t[(i + 1) % 3];
-      new_vertices.push_back({t[i]});
-      new_edges.push_back({std::min(t[i], next), std::max(t[i], next)});
+      corners.push_back(t[i]);
+      sides.emplace_back(t[i], next);
       longest = std::max(longest, glm::distance(rest[t[i]], rest[next]));
     }
     heights.push_back(glm::length(glm::cross(rest[t[1]] - rest[t[0]], rest[t[2]] - rest[t[0]])) / longest);
   }
-  remove_repeats(new_vertices);
-  remove_repeats(new_edges);
-  add_blocks<1>(new_vertices, rest, vertices);
-  add_blocks<2>(new_edges, rest, edges);
-  add_blocks<3>(new_triangles, rest, triangles);
+  add_primitives(sides, corners, *this);
+  add_blocks<3>(faces, rest, triangles);
   if (first > 0 || heights.empty()) return;
 
   // A triangle's least height is how near a vertex comes to a neighbour that does not share it.
   std::sort(heights.begin(), heights.end());
   const float typical = heights[heights.size() / 2];
-  thickness = std::min(0.4F * typical, 0.008F);
+  thickness = thickness_for(typical);
   has_tight_spots = heights[0] < 0.9F * typical;
 }
 

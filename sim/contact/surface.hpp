@@ -19,7 +19,8 @@ struct alignas(64) Block {
 // A triangle mesh, arranged for finding its contacts with itself. Blocks that follow each other lie near
 // each other too, so runs of them make a bounding hierarchy. It never changes.
 struct Surface {
-  // Appends a mesh whose vertices are numbered after those so far.
+  // Appends a mesh whose vertices are numbered after those so far. Throws InputError if a position is not
+  // finite, or a triangle names a vertex that is not there.
   void add(std::span<const glm::vec3> positions, std::span<const glm::uvec3> mesh_triangles);
 
   std::vector<glm::vec3> rest;

@@ -20,5 +20,8 @@ inline constexpr std::size_t particle_chunk = 2048;
 void pack(const Vec3Array& positions, const Vec3Array& velocities, std::size_t count,
           PackedParticles& packed);
 void unpack(const PackedParticles& packed, std::size_t count, Vec3Array& positions, Vec3Array& velocities);
+// These copy as many as the span has.
+void pack(const Vec3Array& positions, const Vec3Array& velocities, std::span<PackedParticle> packed);
+void unpack(std::span<const PackedParticle> packed, Vec3Array& positions, Vec3Array& velocities);
 
 }  // namespace kinelab::sim

@@ -17,10 +17,11 @@ struct Dynamics {
   const Network& network;
   float spring;   // N/m
   float damper;   // N·s/m
-  float mass;     // kg, of one particle
+  float mass;     // kg, of one particle; the mean, if they differ
   float gravity;  // m/s², downward
   float drag;     // 1/s
-  // 1 for each particle that forces move; 0 for one that keeps its velocity, and for the padding.
+  // 1 for each particle that forces move; 0 for one that keeps its velocity, and for the padding. If the
+  // network has a mobility, a free particle has that in place of 1.
   std::span<const float> is_free;
   const Vec3Array* outside_force;  // N, or null for none
   Obstacles obstacles;

@@ -6,6 +6,8 @@
 
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
+#include "sim/core/require.hpp"
+#include "sim/springs/checks.hpp"
 
 namespace kinelab::sim {
 
@@ -27,43 +29,55 @@ struct ImplicitSolver::Newton {
     double length, tension;
   };
 
-  Stretch stretch_of(const Spring& spring, const Matrix3Xd& w) const {
+  Stretch stretch_of(std::size_t index, const Matrix3Xd& w) const {
+    const Network& network = dynamics->network;
+    const Spring& spring = network.springs[index];
     const Vector3d closing = w.col(spring.b) - w.col(spring.a);
     const Vector3d d = start.col(spring.b) - start.col(spring.a) + h * closing;
     const double length = std::max(d.norm(), 1e-15);
-    const double tension =
-        dynamics->spring * (length - spring.rest) + dynamics->damper * closing.dot(d) / length;
-    return {d / length, length, dynamics->network.scale_of(spring) * tension};
+    const double tension = network.stiffness_of(index) * dynamics->spring * (length - spring.rest) +
+                           network.damping_of(index) * dynamics->damper * closing.dot(d) / length;
+    return {d / length, length, tension};
   }
 
-  double inertia() const { return dynamics->mass * (1 + h * dynamics->drag); }
+  double mass_of(Eigen::Index particle) const {
+    return dynamics->mass / dynamics->network.mobility_of(particle);
+  }
+  double inertia_of(Eigen::Index particle) const { return mass_of(particle) * (1 + h * dynamics->drag); }
+  double freedom_of(Eigen::Index particle) const { return dynamics->is_free[particle] > 0 ? 1 : 0; }
 
   void find_residual(const Matrix3Xd& w) {
-    residual = inertia() * w - free_momentum;
-    for (const Spring& spring : dynamics->network.springs) {
-      const Stretch stretch = stretch_of(spring, w);
+    residual = -free_momentum;
+    for (std::size_t i = 0; i < dynamics->network.springs.size(); ++i) {
+      const Spring& spring = dynamics->network.springs[i];
+      const Stretch stretch = stretch_of(i, w);
       residual.col(spring.a) -= h * stretch.tension * stretch.direction;
       residual.col(spring.b) += h * stretch.tension * stretch.direction;
     }
-    for (Eigen::Index i = 0; i < residual.cols(); ++i) residual.col(i) *= dynamics->is_free[i];
+    for (Eigen::Index i = 0; i < residual.cols(); ++i)
+      residual.col(i) = freedom_of(i) * (residual.col(i) + inertia_of(i) * w.col(i));
   }
 
   void add_block(std::uint32_t row, std::uint32_t column, const Matrix3d& block) {
-    const double weight = dynamics->is_free[row] * dynamics->is_free[column];
+    const double weight = freedom_of(row) * freedom_of(column);
     for (int i = 0; i < 9; ++i)
       entries.emplace_back(3 * row + i / 3, 3 * column + i % 3, weight * block(i / 3, i % 3));
   }
 
   // A squeezed spring's sideways stiffness is negative, and may leave the matrix with no Cholesky factors.
-  // So only `honesty`, from 0 to 1, of it is counted. False if that was too much.
-  bool factorise(double honesty, bool is_first) {
+  // So only `compression_share`, from 0 to 1, of it is counted. False if that was too much.
+  bool factorise(double compression_share, bool is_first) {
     entries.clear();
-    for (Eigen::Index i = 0; i < velocity.size(); ++i) entries.emplace_back(i, i, inertia());
-    for (const Spring& spring : dynamics->network.springs) {
-      const Stretch stretch = stretch_of(spring, velocity);
+    for (Eigen::Index i = 0; i < velocity.size(); ++i) entries.emplace_back(i, i, inertia_of(i / 3));
+    const Network& network = dynamics->network;
+    for (std::size_t i = 0; i < network.springs.size(); ++i) {
+      const Spring& spring = network.springs[i];
+      const Stretch stretch = stretch_of(i, velocity);
       const Matrix3d along = stretch.direction * stretch.direction.transpose();
-      const double axial = dynamics->network.scale_of(spring) * h * (h * dynamics->spring + dynamics->damper);
-      const double sideways = h * h * stretch.tension / stretch.length * (stretch.tension < 0 ? honesty : 1);
+      const double axial =
+          h * (h * network.stiffness_of(i) * dynamics->spring + network.damping_of(i) * dynamics->damper);
+      const double sideways =
+          h * h * stretch.tension / stretch.length * (stretch.tension < 0 ? compression_share : 1);
       const Matrix3d block = axial * along + sideways * (Matrix3d::Identity() - along);
       add_block(spring.a, spring.a, block);
       add_block(spring.b, spring.b, block);
@@ -133,16 +147,22 @@ void ImplicitSolver::solve(const Dynamics& dynamics, std::span<const float> x, s
   const auto stride = static_cast<Eigen::Index>(x.size() / 3);
   const auto count = static_cast<Eigen::Index>(dynamics.network.particles);
   const auto read = [&](std::span<const float> flat) -> Matrix3Xd {
-    return Eigen::Map<const Planes>(flat.data(), 3, stride).leftCols(count).cast<double>();
+    return Eigen::Map<const Planes>(flat.data(), 3, std::ssize(flat) / 3).leftCols(count).cast<double>();
   };
+  require_valid(dynamics);
+  require_step(h);
+  require(stride >= count && v.size() == x.size(),
+          "the arrays must be equally long, with room for every particle");
+  if (count == 0) return;
   limits::require_memory(20e3 * static_cast<double>(count), "implicit Euler on this many particles");
   Newton& newton = *newton_;
   newton.dynamics = &dynamics;
   newton.h = h;
   newton.start = read(x);
   newton.velocity = read(v);
-  newton.free_momentum = dynamics.mass * newton.velocity;
-  newton.free_momentum.row(1).array() -= h * dynamics.mass * dynamics.gravity;
+  newton.free_momentum = newton.velocity;
+  newton.free_momentum.row(1).array() -= h * dynamics.gravity;
+  for (Eigen::Index i = 0; i < count; ++i) newton.free_momentum.col(i) *= newton.mass_of(i);
   if (dynamics.outside_force) newton.free_momentum += h * read(dynamics.outside_force->flat());
   newton.iterate();
   Eigen::Map<Planes>(v.data(), 3, stride).leftCols(count) = newton.velocity.cast<float>();

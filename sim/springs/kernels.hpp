@@ -5,7 +5,7 @@
 
 // The vector kernels of the mass-spring solver. Each works on the particles [begin, end), where both are
 // multiples of max_lanes. A particle's result does not depend on the range that it was computed in, which
-// is why any number of threads gives the same bits.
+// is why any number of threads gives the same bits. Each throws InputError if an array is too short.
 namespace kinelab::sim::kernels {
 
 // Positions and velocities from particle `first` on, laid out as in a Vec3Array.

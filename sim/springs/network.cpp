@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "sim/core/require.hpp"
+#include "sim/springs/checks.hpp"
 #include "sim/springs/sheet.hpp"
 
 namespace kinelab::sim {
@@ -23,6 +25,7 @@ bool arrange_in_bands(Network& network) {
                              network.bands.begin();
     if (band == Network::most_bands) return false;
     if (band == network.bands.size()) network.bands.push_back(wanted);
+    if ((network.band_bits[spring.a] >> band & 1) != 0) return false;  // a spring is there twice
     network.band_bits[spring.a] |= 1 << band;
   }
   for (const auto& band : network.bands)
@@ -43,12 +46,14 @@ void arrange_in_slots(Network& network) {
     network.first_slot.push_back(network.first_slot.back() + *std::max_element(run, run + max_lanes));
   }
   network.slots.assign(network.first_slot.back(), {});
-  for (const Spring& spring : network.springs) {
+  for (std::size_t i = 0; i < network.springs.size(); ++i) {
+    const Spring& spring = network.springs[i];
     for (const auto& [own, other] : {std::pair(spring.a, spring.b), std::pair(spring.b, spring.a)}) {
       Network::Slot& slot = network.slots[network.first_slot[own / max_lanes] + --degree[own]];
       slot.neighbour[own % max_lanes] = static_cast<std::int32_t>(other);
       slot.rest[own % max_lanes] = spring.rest;
-      slot.scale[own % max_lanes] = network.scale_of(spring);
+      slot.scale[own % max_lanes] = network.stiffness_of(i);
+      slot.damping[own % max_lanes] = network.damping_of(i);
     }
   }
 }
@@ -57,11 +62,11 @@ void arrange_in_slots(Network& network) {
 // eigenvalue of the network's graph Laplacian bounds every vibration. These two bound that in turn.
 
 // Anderson and Morley, "Eigenvalues of the Laplacian of a graph", 1985.
-double bound_by_degrees(const Network& network) {
+double bound_by_degrees(const Network& network, float (Network::*factor_of)(std::size_t) const) {
   std::vector<double> degree(network.particles);
-  for (const Spring& spring : network.springs) {
-    degree[spring.a] += network.scale_of(spring);
-    degree[spring.b] += network.scale_of(spring);
+  for (std::size_t i = 0; i < network.springs.size(); ++i) {
+    for (const std::uint32_t end : {network.springs[i].a, network.springs[i].b})
+      degree[end] += std::max((network.*factor_of)(i), 0.0F) * network.mobility_of(end);
   }
   double bound = 0;
   for (const Spring& spring : network.springs) bound = std::max(bound, degree[spring.a] + degree[spring.b]);
@@ -84,15 +89,29 @@ double bound_by_waves(const Network& network) {
 
 }  // namespace
 
-Network::Network(const Shape& shape, KindScales kind_scales)
-    : particles(shape.positions.size()), scales(kind_scales) {
-  std::copy_if(shape.springs.begin(), shape.springs.end(), std::back_inserter(springs),
-               [&](const Spring& spring) { return scale_of(spring) > 0; });
-  stiffest_mode = bound_by_degrees(*this);
-  if (arrange_in_bands(*this)) {
-    stiffest_mode = std::min(stiffest_mode, bound_by_waves(*this));
+Network::Network(const Shape& shape, KindScales kind_scales, const Variation& own_variation)
+    : particles(shape.positions.size()), scales(kind_scales), variation{.mobility = own_variation.mobility} {
+  require_valid(shape);
+  for (const float scale : scales) require_amount("the scale of a kind of spring", scale);
+  const auto& [stiffness, damping, mobility] = own_variation;
+  const auto fits = [](const std::vector<float>& list, std::size_t count) {
+    return list.empty() || list.size() == count;
+  };
+  require(fits(stiffness, shape.springs.size()) && fits(damping, shape.springs.size()) &&
+              fits(mobility, particles),
+          "a variation must have a number for each spring or particle, or none");
+  for (std::size_t i = 0; i < shape.springs.size(); ++i) {
+    if (scale_of(shape.springs[i]) == 0) continue;
+    springs.push_back(shape.springs[i]);
+    if (!stiffness.empty()) variation.stiffness.push_back(stiffness[i]);
+    if (!damping.empty()) variation.damping.push_back(damping[i]);
+  }
+  stiffest_mode = bound_by_degrees(*this, &Network::stiffness_of);
+  if (stiffness.empty() && damping.empty() && mobility.empty() && arrange_in_bands(*this)) {
+    most_damped_mode = stiffest_mode = std::min(stiffest_mode, bound_by_waves(*this));
     sheet = Sheet::of(*this);
   } else {
+    most_damped_mode = bound_by_degrees(*this, &Network::damping_of);
     arrange_in_slots(*this);
   }
 }

@@ -7,16 +7,16 @@
 #include <set>
 #include <span>
 
-#include "sim/core/limits.hpp"
+#include "sim/core/require.hpp"
+#include "sim/springs/checks.hpp"
 
 namespace kinelab::sim {
 
 namespace {
 
-void require_room(double particles) {
-  limits::require_within(particles, limits::spring_particles, "particles");
-  constexpr double bytes_each = 1200;  // most of it for self-collision
-  limits::require_memory(particles * bytes_each, "this many particles");
+void require_side(int particles, double length) {
+  require(particles >= 2, "a side needs at least 2 particles, not {}", particles);
+  require(length > 0 && is_finite(length), "a side's length must be above 0 and finite, not {}", length);
 }
 
 // Springs from each point of a lattice to the one that is `step` further on.
@@ -28,7 +28,8 @@ struct Stencil {
 // Particles at origin + axes·(x, y, z), with x counting fastest.
 Shape lattice(glm::ivec3 size, glm::dvec3 origin, const std::array<glm::dvec3, 3>& axes,
               std::span<const Stencil> stencils) {
-  require_room(1.0 * size.x * size.y * size.z);
+  require_room_for(1.0 * size.x * size.y * size.z);
+  require_finite("a shape's place", origin);
   const auto index = [&](glm::ivec3 at) {
     return static_cast<std::uint32_t>((at.z * size.y + at.y) * size.x + at.x);
   };
@@ -63,6 +64,8 @@ void add_surface(Shape& shape, std::uint32_t first, glm::uvec2 counts, glm::uvec
 }  // namespace
 
 Shape sheet_shape(int columns, int rows, glm::vec3 center, glm::vec3 across, glm::vec3 along) {
+  require_side(columns, glm::length(glm::dvec3(across)));
+  require_side(rows, glm::length(glm::dvec3(along)));
   using enum SpringKind;
   const Stencil stencils[] = {{{1, 0, 0}, structural}, {{0, 1, 0}, structural}, {{1, 1, 0}, shear},
                               {{-1, 1, 0}, shear},     {{2, 0, 0}, bend},       {{0, 2, 0}, bend}};
@@ -79,12 +82,18 @@ Shape sheet_shape(int columns, int rows, glm::vec3 center, glm::vec3 across, glm
 }
 
 Shape rope_shape(int nodes, glm::dvec3 start, glm::dvec3 end) {
+  require_side(nodes, glm::distance(start, end));
   const Stencil stencils[] = {{{1, 0, 0}, SpringKind::structural}};
   return lattice({nodes, 1, 1}, start, {(end - start) / (nodes - 1.0), glm::dvec3(0), glm::dvec3(0)},
                  stencils);
 }
 
 Shape cube_shape(int resolution, float size) {
+  return block_shape(glm::ivec3(resolution), {-size / 2, 0, -size / 2}, glm::dvec3(size));
+}
+
+Shape block_shape(glm::ivec3 counts, glm::dvec3 corner, glm::dvec3 size) {
+  for (int axis = 0; axis < 3; ++axis) require_side(counts[axis], size[axis]);
   // The 13 neighbours that come later in the numbering.
   std::vector<Stencil> stencils;
   for (int i = 14; i < 27; ++i) {
@@ -92,21 +101,23 @@ Shape cube_shape(int resolution, float size) {
     const bool on_a_face = step.x * step.x + step.y * step.y + step.z * step.z == 2;
     stencils.push_back({step, on_a_face ? SpringKind::shear : SpringKind::structural});
   }
-  const double cell = size / (resolution - 1.0);
-  Shape shape = lattice(glm::ivec3(resolution), {-size / 2, 0, -size / 2},
-                        {glm::dvec3(cell, 0, 0), glm::dvec3(0, cell, 0), glm::dvec3(0, 0, cell)}, stencils);
-  const glm::uvec3 strides(1, resolution, resolution * resolution);
+  const glm::dvec3 cell = size / (glm::dvec3(counts) - 1.0);
+  Shape shape =
+      lattice(counts, corner, {glm::dvec3(cell.x, 0, 0), glm::dvec3(0, cell.y, 0), glm::dvec3(0, 0, cell.z)},
+              stencils);
+  const glm::uvec3 strides(1, counts.x, counts.x * counts.y);
   for (int axis = 0; axis < 3; ++axis) {
-    const glm::uvec2 in_face(strides[(axis + 1) % 3], strides[(axis + 2) % 3]);
-    add_surface(shape, 0, glm::uvec2(resolution), in_face);
-    add_surface(shape, (resolution - 1) * strides[axis], glm::uvec2(resolution), {in_face.y, in_face.x});
+    const int u = (axis + 1) % 3, v = (axis + 2) % 3;
+    add_surface(shape, 0, {counts[u], counts[v]}, {strides[u], strides[v]});
+    add_surface(shape, (counts[axis] - 1) * strides[axis], {counts[v], counts[u]}, {strides[v], strides[u]});
   }
   return shape;
 }
 
 Shape mesh_shape(std::vector<glm::vec3> positions, std::vector<glm::uvec3> triangles) {
-  require_room(static_cast<double>(positions.size()));
+  require_room_for(static_cast<double>(positions.size()));
   Shape shape{std::move(positions), {}, std::move(triangles)};
+  require_valid(shape);
   using Ends = std::pair<std::uint32_t, std::uint32_t>;
   std::map<Ends, std::uint32_t> far_corner_of_edge;
   std::set<Ends> across_edges;

@@ -23,7 +23,8 @@ struct Shape {
   std::vector<glm::vec2> uvs;         // metres along the fabric, or empty
 };
 
-// Each of these throws InputError if the shape is over limits::spring_particles or the memory.
+// Each of these throws InputError if a side has fewer than 2 particles or no length, or if the shape is over
+// limits::spring_particles or the memory.
 
 // columns × rows particles, numbered row by row. The sheet's middle is at `center`; `across` runs the whole
 // length of a row, and `along` that of a column (Provot, "Deformation Constraints in a Mass-Spring Model
@@ -35,6 +36,9 @@ Shape rope_shape(int nodes, glm::dvec3 start, glm::dvec3 end);
 // resolution³ particles standing on y = 0, with x counting fastest, then y, then z. Each cell has springs
 // on its edges and long diagonals, and shear springs on the diagonals of its faces.
 Shape cube_shape(int resolution, float size);
+
+// The same for a block with its own count and size along each axis, whose first particle is at `corner`.
+Shape block_shape(glm::ivec3 counts, glm::dvec3 corner, glm::dvec3 size);
 
 // Any triangle mesh as cloth: a structural spring on each edge, and a bend spring across it between the
 // far corners of its two triangles.

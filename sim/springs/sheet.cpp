@@ -7,19 +7,19 @@ namespace kinelab::sim {
 namespace {
 
 // Where a link's ends are, as steps from its first end.
-struct Placement {
+struct LinkEnds {
   int across, down;                // to the second end
   int center_across, center_down;  // to the center of the cross
 };
-constexpr std::array<Placement, Sheet::link_count> placements{
+constexpr std::array<LinkEnds, Sheet::link_count> link_ends{
     {{1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 1, 0}, {-1, 1, -1, 0}, {2, 0, 1, 0}, {0, 2, 0, 1}}};
 
 // False if the band is no link of the cross, or one of its springs goes round the end of a row.
 bool add_band(Sheet& sheet, const Network& network, std::size_t band) {
-  const auto* const place = std::find_if(placements.begin(), placements.end(), [&](const Placement& link) {
+  const auto* const place = std::find_if(link_ends.begin(), link_ends.end(), [&](const LinkEnds& link) {
     return link.down * sheet.columns + link.across == network.bands[band].offset;
   });
-  const std::size_t link = place - placements.begin();
+  const std::size_t link = place - link_ends.begin();
   if (link == Sheet::link_count || sheet.links[link].scale != 0) return false;
   sheet.links[link] = network.bands[band];
   for (std::size_t i = 0; i < network.particles; ++i) {

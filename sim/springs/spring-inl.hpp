@@ -6,7 +6,7 @@
 #define KINELAB_SPRING_INL
 #endif
 
-#include "sim/contact/obstacles-inl.hpp"
+#include "sim/contact/ground-inl.hpp"
 #include "sim/core/packed-inl.hpp"
 #include "sim/springs/dynamics.hpp"
 
@@ -46,8 +46,9 @@ HWY_INLINE Pull pull_between(const Motion& first, const Motion& second, const La
   return {line, MulAdd(MulSub(damping, two_over_length, law.half_preload), two_over_length, law.spring)};
 }
 
-// A semi-implicit Euler step of h seconds, among the obstacles. It holds copies, so that the compiler knows
-// that no store changes them.
+// A semi-implicit Euler step of h seconds. It ends with the ground, the one obstacle that every particle of a
+// sheet may lie on at every substep; all others are met between substeps. It holds copies, so that the
+// compiler knows that no store changes them.
 class EulerStep {
  public:
   EulerStep(const Dynamics& dynamics, float h)
@@ -55,8 +56,9 @@ class EulerStep {
         gain_(h / dynamics.mass),
         fall_(h * dynamics.gravity),
         loss_(h * dynamics.drag),
-        obstacles_(dynamics.obstacles),
-        has_obstacles_(obstacles_.ground || obstacles_.solid) {}
+        clearance_(dynamics.obstacles.clearance),
+        friction_(dynamics.obstacles.friction),
+        has_ground_(dynamics.obstacles.ground) {}
 
   // The change of velocity that one newton makes.
   float gain() const { return gain_; }
@@ -66,16 +68,15 @@ class EulerStep {
     Triples change = minus_times(kick, all(loss_), motion.velocity);
     change.y -= all(fall_);
     Triples velocity = select(is_free, plus(motion.velocity, change), motion.velocity);
-    if (!has_obstacles_) return {plus_times(motion.position, all(h_), velocity), velocity};
-    const Triples position =
-        moved_among(obstacles_, motion.position, is_free, times(all(h_), velocity), velocity);
+    if (!has_ground_) return {plus_times(motion.position, all(h_), velocity), velocity};
+    const Triples position = moved_over_ground(motion.position, is_free, clearance_, friction_,
+                                               times(all(h_), velocity), velocity);
     return {position, velocity};
   }
 
  private:
-  float h_, gain_, fall_, loss_;
-  Obstacles obstacles_;
-  bool has_obstacles_;
+  float h_, gain_, fall_, loss_, clearance_, friction_;
+  bool has_ground_;
 };
 
 }  // namespace kinelab::sim::HWY_NAMESPACE

@@ -5,6 +5,10 @@
 
 #include "sim/core/denormals.hpp"
 #include "sim/core/parallel.hpp"
+#include "sim/core/require.hpp"
+#include "sim/io/text.hpp"
+#include "sim/springs/checks.hpp"
+#include "sim/springs/spring_solver.hpp"
 
 namespace kinelab::sim {
 
@@ -27,9 +31,11 @@ struct Vibration {
   double stiffness, damping;
 };
 
-// A vibration that is this many times as stiff as one spring on one particle.
-Vibration vibration(const Dynamics& dynamics, double mode) {
-  return {mode * dynamics.spring / dynamics.mass, mode * dynamics.damper / dynamics.mass + dynamics.drag};
+// No vibration of the body is stiffer, or more damped.
+Vibration stiffest_vibration(const Dynamics& dynamics) {
+  require_valid_constants(dynamics);
+  return {dynamics.network.stiffest_mode * dynamics.spring / dynamics.mass,
+          dynamics.network.most_damped_mode * dynamics.damper / dynamics.mass + dynamics.drag};
 }
 
 // Whether a Runge–Kutta method of this order, which multiplies by the start of exp's series, lets it grow.
@@ -47,17 +53,21 @@ Scheme Scheme::named(std::string_view name) {
   const auto* const method = std::find(method_names.begin(), method_names.end(), name);
   if (method != method_names.end())
     return {Kind::textbook, static_cast<Method>(method - method_names.begin())};
-  return {name == "xpbd" ? Kind::xpbd : Kind::automatic};
+  if (name == "auto" || name == "xpbd") return {name == "xpbd" ? Kind::xpbd : Kind::automatic};
+  std::vector<std::string> known{"auto", "xpbd"};
+  known.insert(known.end(), method_names.begin(), method_names.end());
+  throw InputError(fmt::format("there is no integrator {}{}", in_quotes(name), suggestion(name, known)));
 }
 
 std::string_view Scheme::name() const {
+  require_index("method", static_cast<int>(method), method_names.size());
   if (kind == Kind::textbook) return method_names[static_cast<int>(method)];
   return kind == Kind::xpbd ? "xpbd" : "auto";
 }
 
 // The root of stiffness·h² + 2·damping·h = 4.
 double stable_step(const Dynamics& dynamics) {
-  const auto [stiffness, damping] = vibration(dynamics, dynamics.network.stiffest_mode);
+  const auto [stiffness, damping] = stiffest_vibration(dynamics);
   return 4 / (damping + std::sqrt(damping * damping + 4 * stiffness));
 }
 
@@ -68,7 +78,7 @@ std::optional<double> stable_step(const Dynamics& dynamics, Scheme scheme) {
                     : scheme.is(Method::rk4)          ? 4
                                                       : 0;
   if (order == 0) return stable_step(dynamics);
-  const Vibration stiffest = vibration(dynamics, dynamics.network.stiffest_mode);
+  const Vibration stiffest = stiffest_vibration(dynamics);
   if (order < 4 && stiffest.damping == 0) return 0;
   double stable = 0;
   double unstable = 4 * stable_step(dynamics);
@@ -79,16 +89,20 @@ std::optional<double> stable_step(const Dynamics& dynamics, Scheme scheme) {
   return stable;
 }
 
-double default_substeps(const Dynamics& dynamics, Scheme scheme, double dt) {
+double substeps_for(double longest_stable, std::size_t particles, Scheme scheme, double dt) {
   if (scheme.is(Method::implicit_euler)) return 1;
-  const double stable = std::max(1.0, std::ceil(dt / (0.98 * stable_step(dynamics))));
+  const double stable = std::max(1.0, std::ceil(dt / (0.98 * longest_stable)));
   if (scheme.kind != Scheme::Kind::automatic) return stable;
   // In a small body the stiffest vibration is one that can be seen, and following it closely costs little.
   constexpr double affordable_particle_steps = 4e6;  // a second
   const double accurate = std::max(25 * stable, dt * 1200);
-  const double affordable =
-      dt * affordable_particle_steps / static_cast<double>(padded_to_lanes(dynamics.network.particles));
+  const double affordable = dt * affordable_particle_steps / static_cast<double>(padded_to_lanes(particles));
   return std::max(stable, std::ceil(std::min(accurate, affordable)));
+}
+
+double default_substeps(const Dynamics& dynamics, Scheme scheme, double dt) {
+  require_step(dt);
+  return substeps_for(stable_step(dynamics), dynamics.network.particles, scheme, dt);
 }
 
 // A body as the textbook integrators see it.
@@ -111,6 +125,10 @@ struct Stepper::System {
 };
 
 void Stepper::advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps) {
+  require_valid(dynamics, particles);
+  require_step(h);
+  require_non_negative("substeps", substeps);
+  if (dynamics.network.particles == 0) return;
   const FlushDenormals flush;
   rings_.resize(dynamics.network.particles / slab_size(dynamics.network) + 1);
   if (scheme.kind == Scheme::Kind::automatic) return advance_in_slabs(dynamics, particles, h, substeps);

@@ -15,7 +15,7 @@ struct Scheme {
   Kind kind = Kind::automatic;
   Method method = Method::semi_implicit_euler;  // for the textbook kind
 
-  // "auto", one of method_names, or "xpbd".
+  // "auto", one of method_names, or "xpbd". Throws InputError for any other name.
   static Scheme named(std::string_view name);
   std::string_view name() const;
   bool is(Method textbook) const { return kind == Kind::textbook && method == textbook; }
@@ -31,7 +31,7 @@ std::optional<double> stable_step(const Dynamics& dynamics, Scheme scheme);
 // The number of equal parts that a step of dt is taken in unless the user says otherwise.
 double default_substeps(const Dynamics& dynamics, Scheme scheme, double dt);
 
-// Takes substeps. It holds only working memory.
+// Takes substeps, and throws InputError if an argument makes no sense. It holds only working memory.
 class Stepper {
  public:
   void advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/batcher.hpp"
+#include "sim/springs/checks.hpp"
 #include "sim/springs/xpbd_batch.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -17,11 +18,8 @@ namespace kinelab::sim::HWY_NAMESPACE {
 // The unknowns are the velocities, which are the moves over h: differences of positions would lose most of
 // their digits. The update is the paper's equation 26, multiplied through by the stiffness, which may be 0.
 // True if the pass changed the impulses by little.
-HWY_FLATTEN bool xpbd_pass(const Dynamics& dynamics, std::span<XpbdBatch> batches, PackedParticle* particles,
-                           float h) {
+HWY_FLATTEN bool xpbd_pass(std::span<XpbdBatch> batches, PackedParticle* particles, float h) {
   constexpr float tolerance = 2e-3F;
-  const Floats spring = all(h * dynamics.spring), damper = all(h * dynamics.damper);
-  const Floats resistance = MulAdd(all(h), spring, damper);
   Floats total = all(0), changed = all(0);
   for (XpbdBatch& batch : batches) {
     for (std::size_t lane = 0; lane < max_lanes; lane += lanes) {
@@ -32,12 +30,14 @@ HWY_FLATTEN bool xpbd_pass(const Dynamics& dynamics, std::span<XpbdBatch> batche
       const Floats square = nonzero_square(line);
       const Floats inverse_length = inverse_sqrt(square);
       const Triples direction = times(inverse_length, line);
-      const Floats scale = load(batch.scale + lane);
+      const Floats spring = all(h) * load(batch.spring + lane), damper = all(h) * load(batch.damper + lane);
+      // The springs that make a rope resist bending have a constant below 0.
+      const Floats resistance = MulAdd(all(h), Abs(spring), damper);
       const Floats mobility_a = load(batch.mobility_a + lane), mobility_b = load(batch.mobility_b + lane);
       const Floats stretch = MulSub(square, inverse_length, load(batch.rest + lane));
-      const Floats wanted = scale * MulAdd(spring, stretch, damper * dot(opening, direction));
+      const Floats wanted = MulAdd(spring, stretch, damper * dot(opening, direction));
       const Floats impulse = load(batch.impulse + lane);
-      const Floats change = (wanted - impulse) / MulAdd(scale * resistance, mobility_a + mobility_b, all(1));
+      const Floats change = (wanted - impulse) / MulAdd(resistance, mobility_a + mobility_b, all(1));
       store(impulse + change, batch.impulse + lane);
       scatter_motion(
           {a.position, plus_times(a.velocity, mobility_a * change, direction)}, [&](std::size_t i) -> auto& {
@@ -82,7 +82,8 @@ struct XpbdSolver::Workspace {
         batch.a[lane] = spring.a;
         batch.b[lane] = spring.b;
         batch.rest[lane] = spring.rest;
-        batch.scale[lane] = network.scale_of(spring);
+        batch.spring[lane] = dynamics.spring * network.stiffness_of(springs[lane]);
+        batch.damper[lane] = dynamics.damper * network.damping_of(springs[lane]);
         batch.mobility_a[lane] = dynamics.is_free[spring.a] * inverse_mass;
         batch.mobility_b[lane] = dynamics.is_free[spring.b] * inverse_mass;
       }
@@ -97,14 +98,17 @@ struct XpbdSolver::Workspace {
 
 void XpbdSolver::step(const Dynamics& dynamics, Particles& particles, float h) {
   constexpr int most_passes = 20;
+  require_valid(dynamics, particles);
+  require_step(h);
   const std::size_t count = dynamics.network.particles;
   Workspace& work = *workspace_;
   work.particles.resize(count + 1);
   work.particles[count] = {};
   for (std::size_t i = 0; i < count; ++i) {
     glm::vec3 acceleration(0, -dynamics.gravity, 0);
-    if (dynamics.outside_force) acceleration += (*dynamics.outside_force)[i] / dynamics.mass;
-    const float step = h * dynamics.is_free[i];
+    if (dynamics.outside_force)
+      acceleration += (*dynamics.outside_force)[i] * dynamics.is_free[i] / dynamics.mass;
+    const float step = dynamics.is_free[i] > 0 ? h : 0;
     work.particles[i] = {{particles.position[i], 0},
                          {(particles.velocity[i] + step * acceleration) / (1 + step * dynamics.drag), 0}};
   }
@@ -112,7 +116,7 @@ void XpbdSolver::step(const Dynamics& dynamics, Particles& particles, float h) {
   work.sort_into_batches(dynamics,
                          1 / (dynamics.mass * (1 + h * dynamics.drag)));  // drag slows what springs add too
   for (int pass = 0; pass < most_passes; ++pass) {
-    if (HWY_DYNAMIC_DISPATCH(xpbd_pass)(dynamics, work.batches, work.particles.data(), h)) break;
+    if (HWY_DYNAMIC_DISPATCH(xpbd_pass)(work.batches, work.particles.data(), h)) break;
   }
 
   for (std::size_t i = 0; i < count; ++i) {

@@ -9,8 +9,12 @@ namespace kinelab::test {
 
 namespace {
 
+// It is 0 if it is too small for its sign to be more than rounding, as it is between the triangles of a flat
+// sheet.
 double volume(glm::dvec3 a, glm::dvec3 b, glm::dvec3 c, glm::dvec3 d) {
-  return glm::dot(glm::cross(b - a, c - a), d - a);
+  const double product = glm::dot(glm::cross(b - a, c - a), d - a);
+  return std::abs(product) > 1e-14 * glm::distance(a, b) * glm::distance(a, c) * glm::distance(a, d) ? product
+                                                                                                     : 0;
 }
 
 // The edge's ends are on opposite sides of the triangle, and it passes all three sides the same way round.

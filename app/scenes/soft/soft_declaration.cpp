@@ -1,4 +1,5 @@
 #include "app/scenes/soft/soft_scene.hpp"
+#include "sim/ode/integrator.hpp"
 
 namespace kinelab::app {
 
@@ -38,7 +39,7 @@ void SoftScene::declare(Declaration& scene, const Defaults& defaults, const std:
   scene.choice("integrator", "auto", integrators,
                "auto is always stable; the others are the textbook methods, faults and all");
   scene.stepping();
-  scene.toggle("sleep", defaults.may_sleep, "Stop stepping once nothing has moved 5 mm in half a second");
+  scene.toggle("sleep", defaults.may_sleep, "Stop stepping once nothing has moved 0.5 mm in half a second");
 
   scene.group = "View";
   scene.toggle("wireframe", false, "Draw the triangles' edges");

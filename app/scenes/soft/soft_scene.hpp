@@ -1,11 +1,13 @@
 #pragma once
 
+#include <kinelab/world.hpp>
+
 #include "app/scene/scene.hpp"
-#include "sim/springs/soft_body.hpp"
 
 namespace kinelab::app {
 
-// What the mass-spring scenes share: their constants, probes, mouse and views. A scene adds a shape.
+// What the mass-spring scenes share: their constants, probes, mouse and views. A scene gives the body, and
+// may add other things to the world.
 class SoftScene : public Scene {
  public:
   struct Defaults {
@@ -23,22 +25,24 @@ class SoftScene : public Scene {
   // Adds those of cloth, after the others.
   static void declare_sheet(Declaration& scene, const Sheet& sheet);
 
-  explicit SoftScene(sim::SoftBody body) : body_(std::move(body)) {}
+  explicit SoftScene(sim::BodyDef body);
 
   void configure(const Settings& settings) override;
-  void step(const Settings& settings) override { body_.step(settings.number("dt")); }
+  void step(const Settings& settings) override { world_.step(settings.number("dt")); }
   bool grab(const Pointer& pointer, Settings& settings) override;
   void drag(const Pointer& pointer, Settings& settings) override;
   void release() override;
   void measure(const Settings& settings, Readings& readings) const override;
   std::optional<Body> body(const Settings& settings) const override;
+  std::vector<std::string> warnings() const override { return world_.warnings(); }
 
  protected:
   // Adds the scene's own surroundings to what the shared parameters say.
-  virtual void adjust(const Settings& /*settings*/, sim::SoftBody::Constants& /*constants*/) const {}
+  virtual void adjust(const Settings& /*settings*/, sim::WorldDef& /*world*/,
+                      sim::SpringMaterial& /*material*/) const {}
 
   // A level sheet of the declared size, centred at this height.
-  static sim::Shape level_sheet(const Settings& settings, float height);
+  static sim::LatticeDef level_sheet(const Settings& settings, float height);
   static std::size_t middle_of_sheet(const Settings& settings);
   // Pushes for `force_steps` steps with `force` newtons.
   void push(const Settings& settings, std::size_t particle, glm::vec3 direction);
@@ -52,7 +56,8 @@ class SoftScene : public Scene {
   // The middle of the particles' bounding box.
   glm::vec3 center() const;
 
-  sim::SoftBody body_;
+  sim::World world_;
+  sim::BodyId body_;
 
  private:
   struct Grip {
@@ -60,6 +65,8 @@ class SoftScene : public Scene {
     glm::vec3 target, facing;  // the target moves in a plane that faces this way
   };
 
+  sim::PinId pin_;
+  sim::ForceId push_;
   std::vector<std::size_t> pinned_;
   std::optional<Grip> grip_;
 };

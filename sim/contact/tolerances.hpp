@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+
+namespace kinelab::sim {
+
+// Every number that contact is tuned by. None of them adds damping or changes a material.
+struct ContactTolerances {
+  // Cloth is a surface, so contact gives it a thickness: this share of the least height of its typical
+  // triangle. Any thicker, and neighbouring triangles would touch when it bends.
+  float thickness_share = 0.4F;
+  float most_thickness = 0.008F;  // m; coarse cloth would seem to float
+
+  // These are shares of that thickness. Vertices hold layers apart, so edges, whose pairs are many more, can
+  // have less. Layers rest a little inside it, so that the next search finds them again.
+  float edge_share = 0.5F;
+  float rest_share = 0.75F;
+  float threat_share = 0.05F;  // a pair that comes this near may cross
+
+  // These are shares of the radius of a ball or a rope. Its pairs are followed from so far outside it, and it
+  // is never let in further than its core.
+  float margin_share = 0.25F;
+  float core_share = 0.5F;
+
+  // A round is taken again if a ball or a rope ends this deep in something that it was not known to be near.
+  float unheld_overlap = 1e-4F;  // m
+
+  // A pair is a contact already if this many more moves like its last would make it one. It is then stopped
+  // gently as it arrives, and not by a correction afterwards.
+  float foresight = 1;
+
+  // Things that overlap part no faster than this, in m/s, or they would be flung apart.
+  float parting_speed = 1;
+
+  // Where fixed corners carry nearly all of a contact's weight, an exact answer would throw the free ones
+  // far. So the sum of the free corners' squared weights counts as at least this.
+  float least_leverage = 0.2F;
+
+  // Threats are pushed apart in so many attempts, of so many passes, before they are joined into zones.
+  int pushing_attempts = 5, pushing_passes = 4;
+
+  // More pairs than this are a tangle, which would take too long to sort out.
+  std::size_t most_pairs_per_vertex = 300;
+};
+
+inline constexpr ContactTolerances tolerances;
+
+}  // namespace kinelab::sim

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "sim/springs/sheet_slab.hpp"
+#include "sim/springs/stepper.hpp"
+
+namespace kinelab::sim {
+
+// default_substeps() for any number of bodies, from the least of their stable steps and all their particles.
+double substeps_for(double longest_stable, std::size_t particles, Scheme scheme, double dt);
+
+// Of every Vec3Array that goes with this network.
+std::size_t stride_for(const Network& network);
+
+// Takes the substeps of one mass-spring body, with the kernel that suits its network. It holds only working
+// memory.
+class SpringSolver {
+ public:
+  // The particles are the network's, padded to whole vectors.
+  void advance(const Dynamics& dynamics, Scheme scheme, std::span<PackedParticle> particles, float h,
+               int substeps);
+
+  // A copy of the particles, as the textbook integrators and the wind take them.
+  Particles& unpacked(const Network& network, std::span<const PackedParticle> particles);
+
+ private:
+  void advance_sheet(const Dynamics& dynamics, std::span<PackedParticle> particles, float h, int substeps);
+  void advance_slots(const Dynamics& dynamics, std::span<PackedParticle> particles, float h, int substeps);
+
+  std::vector<SheetSlab> slabs_;
+  PackedParticles next_;
+  Stepper stepper_;
+  Particles unpacked_;
+};
+
+}  // namespace kinelab::sim

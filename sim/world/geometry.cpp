@@ -1,0 +1,32 @@
+#include <kinelab/geometry.hpp>
+
+#include "sim/core/require.hpp"
+#include "sim/io/input_file.hpp"
+#include "sim/io/obj_surface.hpp"
+#include "sim/springs/checks.hpp"
+#include "sim/world/body.hpp"
+
+namespace kinelab::sim {
+
+glm::quat Placement::orientation() const { return {glm::dquat(glm::radians(glm::dvec3(rotation)))}; }
+
+glm::vec3 Placement::apply(glm::vec3 point) const {
+  return glm::dvec3(position) + glm::dquat(glm::radians(glm::dvec3(rotation))) * glm::dvec3(scale * point);
+}
+
+void require_valid(const Placement& placement) {
+  require_finite("position and rotation", placement.position, placement.rotation);
+  for (int axis = 0; axis < 3; ++axis) require_positive("scale", placement.scale[axis]);
+}
+
+TriangleMesh load_mesh(const std::string& path) {
+  ObjSurface surface = read_obj_surface(read_file(path), path);
+  // Backward, so that a seam takes the place of its first vertex.
+  for (std::size_t i = surface.point_of_vertex.size(); i-- > 0;) {
+    if (surface.point_of_vertex[i] >= 0)
+      surface.mesh.positions[surface.point_of_vertex[i]] = surface.file.vertices[i];
+  }
+  return std::move(surface.mesh);
+}
+
+}  // namespace kinelab::sim

@@ -1,0 +1,88 @@
+#include "sim/world/pacing.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "sim/world/workspace.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+constexpr double most_substeps = 1e7;
+// Balls and ties are held by impulses, whose error grows with the substep.
+constexpr double least_impulses_per_second = 2400;
+
+// Cloth's contacts are held apart at least this many times a second, and for each radian of one spring's
+// vibration.
+constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
+// Between pushes, springs turn each one into a vibration. Dampers of this times √(k·m) take that out again.
+// With weaker ones, contacts are held apart after every substep, which leaves no time for it.
+constexpr float enough_damping = 0.3F;
+
+}  // namespace
+
+int substeps_in(const WorldState& world, double dt) {
+  if (world.def.substeps > 0) return world.def.substeps;
+  const Workspace& work = *world.workspace;
+  double longest_stable = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
+    if (world.bodies[i].kind != Body::Kind::ball)
+      longest_stable = std::min(longest_stable, stable_step(dynamics_of(world, i)));
+  }
+  double substeps = substeps_for(longest_stable, work.body_particles, world.scheme, dt);
+  if (work.has_balls || !world.attachments.empty()) {
+    const double rate = least_impulses_per_second / (world.scheme.is(Method::implicit_euler) ? 4 : 1);
+    substeps = std::max(substeps, std::ceil(dt * rate - 1e-9));
+  }
+  if (!(substeps <= most_substeps)) {
+    throw Diverged(
+        fmt::format("a stable step would take {:.2g} substeps, over the limit of {:.0f}; lower spring, "
+                    "damper or dt, raise mass, or use implicit-euler",
+                    substeps, most_substeps));
+  }
+  return static_cast<int>(substeps);
+}
+
+int rounds_in(const WorldState& world, double h, int substeps) {
+  // Contact, the wind and the hand act between rounds.
+  if (!world.workspace->has_contact && world.def.wind == glm::vec3(0) && !world.hand) return 1;
+  const double duration = h * substeps;
+  double rate = world.rounds_per_second;
+  for (const Collider& collider : world.colliders)
+    rate = std::max(rate, round_rate::per_radian * collider.turning_rate(world.time, world.time + duration));
+  return static_cast<int>(std::clamp<double>(std::ceil(duration * rate - 0.3), 1, substeps));
+}
+
+int pushes_in(const WorldState& world, float duration, int substeps) {
+  if (world.contacts.of_cloth.empty()) return 1;
+  float rate = least_pushes_per_second;
+  for (const Body& body : world.bodies) {
+    if (body.shape->triangles.empty()) continue;
+    const float spring = body.material.spring, mass = body.mean_mass();
+    if (body.material.damper < enough_damping * std::sqrt(spring * mass)) return substeps;
+    rate = std::max(rate, pushes_per_radian * std::sqrt(spring / mass));
+  }
+  return static_cast<int>(std::clamp<double>(std::ceil(duration * rate), 1, substeps));
+}
+
+void expect_pushes(WorldState& world, double dt) {
+  const auto starts = [&](const ForceDef& force) {
+    return !force.particles.empty() && std::abs(force.start - world.time - dt / 4) < dt / 2;
+  };
+  if (std::ranges::any_of(world.forces, starts))
+    world.rounds_per_second = std::max(world.rounds_per_second, round_rate::after_a_push);
+}
+
+double recoil_speed(const WorldState& world, std::span<const float> corrections) {
+  double speed = 0;
+  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
+    const SpringMaterial& material = world.bodies[i].material;
+    speed = std::max<double>(speed, corrections[i] * std::sqrt(material.spring / material.mass));
+  }
+  return speed;
+}
+
+}  // namespace kinelab::sim

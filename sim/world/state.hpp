@@ -1,0 +1,75 @@
+#pragma once
+
+#include <kinelab/world.hpp>
+
+#include "sim/contact/contact_round.hpp"
+#include "sim/core/scratch.hpp"
+#include "sim/springs/stepper.hpp"
+#include "sim/world/body.hpp"
+#include "sim/world/collider.hpp"
+#include "sim/world/round_rate.hpp"
+
+namespace kinelab::sim {
+
+struct Pin {
+  PinDef def;
+  std::vector<glm::vec3> places;  // of its particles, in the frame of the collider that holds them
+  bool has_let_go = false;
+};
+
+struct Hand {
+  BodyId body;
+  std::size_t particle;
+  glm::vec3 target;
+};
+
+// For sleep.
+struct Stillness {
+  std::vector<glm::vec3> at;  // where the bodies' particles were, `duration` seconds ago
+  double duration = 0;
+};
+
+// When contact first had to give up, in seconds.
+struct Mishaps {
+  std::optional<double> pinched_at, tangled_at;
+  double tangled_for = 0;  // without a break
+};
+
+struct Workspace;
+
+// All that a World is. Whatever never changes is behind a shared pointer, so a copy is cheap.
+struct WorldState {
+  WorldDef def;
+  Scheme scheme;
+
+  PackedParticles particles;  // of the bodies and the colliders, in the order that they were added
+  std::vector<Body> bodies;
+  std::vector<Rotation> rotations;  // for each body
+  std::vector<Collider> colliders;
+  std::vector<Pin> pins;
+  std::vector<Attachment> attachments;  // of the pins that are to a body
+  std::vector<PinId> pin_of_attachment;
+  std::vector<ForceDef> forces;
+  std::optional<Hand> hand;
+
+  Contacts contacts;
+  double time = 0;
+  double rounds_per_second = round_rate::least;
+  int substeps_taken = 0;
+  Stillness stillness;
+  Mishaps mishaps;
+
+  Scratch<Workspace> workspace;
+
+  // These throw InputError if there is no such thing.
+  const Body& body(BodyId id) const;
+  const Collider& collider(ColliderId id) const;
+  std::size_t index_of(BodyId id, std::size_t particle) const;  // in `particles`
+
+  std::span<const PackedParticle> particles_of(const Body& own) const {
+    return std::span(particles).subspan(own.first, own.size());
+  }
+  void wake() { stillness.duration = 0; }
+};
+
+}  // namespace kinelab::sim

@@ -1,0 +1,188 @@
+// A step is cut into rounds, and a round into substeps. Materials move their particles at every substep.
+// Contact holds what it knows of apart between substeps, and searches for what is new at the end of each
+// round.
+#include "sim/world/step.hpp"
+
+#include <algorithm>
+
+#include "sim/core/contact_timer.hpp"
+#include "sim/core/denormals.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/world/divergence.hpp"
+#include "sim/world/forces.hpp"
+#include "sim/world/pacing.hpp"
+#include "sim/world/pins.hpp"
+#include "sim/world/sleep.hpp"
+#include "sim/world/workspace.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+struct Round {
+  float h;  // s, of each substep
+  int substeps;
+  double end;  // s, on the world's clock
+  bool may_retake_for_impact;
+
+  float duration() const { return h * static_cast<float>(substeps); }
+};
+
+void start_colliders(WorldState& world, const Round& round) {
+  for (std::size_t i = 0; i < world.colliders.size(); ++i)
+    world.workspace->proxies.list[world.bodies.size() + i].motion =
+        world.colliders[i].motion_between(world.time, round.end);
+}
+
+void finish_colliders(WorldState& world, const Round& round) {
+  for (std::size_t i = 0; i < world.colliders.size(); ++i) {
+    if (world.workspace->proxies.list[world.bodies.size() + i].motion)
+      world.colliders[i].place(round.end, world.particles);
+  }
+}
+
+// Semi-implicit Euler, with the drag taken at the end so that it is stable at any step.
+void move_ball(const Dynamics& dynamics, PackedParticle& ball, float h) {
+  if (dynamics.is_free[0] > 0) {
+    glm::vec3 acceleration(0, -dynamics.gravity, 0);
+    if (dynamics.outside_force != nullptr) acceleration += (*dynamics.outside_force)[0] / dynamics.mass;
+    ball.velocity = (ball.velocity + glm::vec4(h * acceleration, 0)) / (1 + h * dynamics.drag);
+  }
+  ball.position += h * ball.velocity;
+}
+
+void move_bodies(WorldState& world, float h, int substeps) {
+  Workspace& work = *world.workspace;
+  const auto move = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const Body& body = world.bodies[i];
+      if (body.kind == Body::Kind::ball) {
+        move_ball(dynamics_of(world, i), world.particles[body.first], h);
+      } else {
+        work.bodies[i].solver.advance(dynamics_of(world, i), world.scheme,
+                                      std::span(world.particles).subspan(body.first, body.room()), h,
+                                      substeps);
+      }
+    }
+  };
+  // A large body shares its own work among the threads. Small ones go to a thread in groups that are worth
+  // handing over.
+  const std::size_t mean_work = work.body_particles * substeps / world.bodies.size();
+  if (world.bodies.size() < 8) return move(0, world.bodies.size());
+  parallel_chunks(world.bodies.size(), 1 + particle_chunk / (mean_work + 1), move);
+}
+
+void take_substeps(WorldState& world, const Round& round) {
+  Workspace& work = *world.workspace;
+  const bool has_impulses = work.has_balls || !world.attachments.empty() || !world.contacts.tracked.empty();
+  int done = 0;
+  for (int parts = has_impulses ? round.substeps : pushes_in(world, round.duration(), round.substeps);
+       parts > 0; --parts) {
+    const int taken = (round.substeps - done) / parts;
+    move_bodies(world, round.h, taken);
+    if (has_impulses) {
+      const ContactTimer timer;
+      work.impulses.solve({work.proxies, world.particles, world.rotations, round.h,
+                           round.h * static_cast<float>(done), world.def.gravity},
+                          world.contacts.tracked, world.attachments);
+    }
+    if (!world.contacts.of_cloth.empty())
+      work.round.hold_cloth_apart(world.particles, round.h * static_cast<float>(taken));
+    done += taken;
+  }
+}
+
+void save_for_retake(WorldState& world) {
+  Workspace& work = *world.workspace;
+  work.rotations_before = world.rotations;
+  work.attachments_before = world.attachments;
+  work.tracked_before = world.contacts.tracked;
+  work.round.start(work.proxies, world.particles, world.contacts);
+}
+
+void take_back(WorldState& world) {
+  Workspace& work = *world.workspace;
+  world.rotations = work.rotations_before;
+  world.attachments = work.attachments_before;
+  world.contacts.tracked = work.tracked_before;
+  work.round.take_back(work.proxies, world.particles, world.contacts);
+}
+
+enum class Result { kept, missed_an_impact, too_violent };
+
+// Corrects whatever has crossed during the round, or else takes the round back.
+Result resolve_contact(WorldState& world, const Round& round) {
+  Workspace& work = *world.workspace;
+  if (work.round.detect(work.proxies, world.particles, world.contacts) && round.may_retake_for_impact) {
+    take_back(world);
+    return Result::missed_an_impact;
+  }
+  const CollisionResolver::Outcome outcome =
+      work.round.correct(work.proxies, world.particles, round.duration());
+  const bool can_shorten = round.substeps > 1 && world.rounds_per_second < round_rate::most;
+  const double excess = round_rate::excess_of(recoil_speed(world, work.round.corrections()),
+                                              world.rounds_per_second, work.body_particles);
+  world.rounds_per_second = round_rate::next(world.rounds_per_second, excess);
+  if (can_shorten && round_rate::is_too_violent(excess)) {
+    take_back(world);
+    return Result::too_violent;
+  }
+  note_outcome(world, outcome, round.duration(), round.h);
+  work.round.keep(work.proxies, world.contacts);
+  return Result::kept;
+}
+
+Result take_round(WorldState& world, const Round& round) {
+  start_colliders(world, round);
+  gather_outside_forces(world, round.duration());
+  Grip grip(world, round.duration());
+  carry_pinned_particles(world, round.end, round.duration());
+  if (world.workspace->has_contact) save_for_retake(world);
+
+  take_substeps(world, round);
+
+  finish_colliders(world, round);
+  check_for_divergence(world, round.h);
+  grip.yield();
+  return world.workspace->has_contact ? resolve_contact(world, round) : Result::kept;
+}
+
+void take_rounds(WorldState& world, double dt) {
+  const int substeps = world.substeps_taken = substeps_in(world, dt);
+  const double start = world.time, h = dt / substeps;
+  for (Attachment& attachment : world.attachments) attachment.impulse = glm::vec3(0);
+  for (int done = 0, impacts = 0; done < substeps;) {
+    const int taken = (substeps - done) / rounds_in(world, h, substeps - done);
+    const Round round{static_cast<float>(h), taken, start + dt * (done + taken) / substeps,
+                      impacts < round_rate::most_retakes_for_impacts};
+    const Result result = take_round(world, round);
+    impacts = result == Result::missed_an_impact ? impacts + 1 : 0;
+    if (result != Result::kept) continue;
+    done += taken;
+    world.time = round.end;
+  }
+  for (Attachment& attachment : world.attachments)
+    attachment.mean_force = attachment.impulse / static_cast<float>(dt);
+}
+
+}  // namespace
+
+void step_world(WorldState& world, double dt) {
+  const double end = world.time + dt;
+  let_go_of_pins(world, world.time + dt / 2);
+  wake_if_driven(world, dt);
+  world.substeps_taken = 0;
+  if (world.bodies.empty()) {
+    for (const Collider& collider : world.colliders) collider.place(end, world.particles);
+  } else if (!is_asleep(world)) {
+    prepare(world).threads.run(world.def.threads, [&] {
+      const FlushDenormals flush;
+      expect_pushes(world, dt);
+      take_rounds(world, dt);
+    });
+    watch_for_rest(world, dt);
+  }
+  world.time = end;
+}
+
+}  // namespace kinelab::sim
