@@ -4,6 +4,7 @@ project(kinelab VERSION 0.1.0 LANGUAGES C CXX
 
 option(KINELAB_TESTS "Build the tests" ON)
 option(KINELAB_BENCH "Build the benchmarks, which need Bullet and FFTW" OFF)
+option(KINELAB_BATCHES "Compile each folder as one file: a quicker first build, but a slower one after an edit" ON)
 option(KINELAB_WERROR "Treat compiler warnings as errors" OFF)
 option(KINELAB_SANITIZE "Build with the address and undefined-behaviour sanitizers, and the fuzzers; needs Clang" OFF)
 
@@ -11,6 +12,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
 
 add_subdirectory(third_party)
+include(cmake/Sources.cmake)
 add_subdirectory(sim)
 add_subdirectory(render)
 add_subdirectory(app)

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "app/session/simulation.hpp"
+#include "app/simulation/simulation.hpp"
 
 namespace kinelab::bench {
 

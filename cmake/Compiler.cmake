@@ -10,30 +10,19 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-fno-math-errno)
 
+# So that the libraries link into a plug-in or a Python module. The option lets their functions still inline each other.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+
 if(KINELAB_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1
                       -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
-# Lets libFuzzer see the branches of these files. In the solvers that would only slow the tests.
-function(kinelab_guide_fuzzers)
-  if(KINELAB_SANITIZE)
-    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -fsanitize=fuzzer-no-link
-                                                   SKIP_PRECOMPILE_HEADERS ON)
-  endif()
-endfunction()
-
 # Applies the project's warnings to a target made of our own code. GCC 12 finds uninitialised values inside
 # std::variant and std::optional where there are none.
 function(kinelab_warnings target)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                          $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized> $<$<BOOL:${KINELAB_WERROR}>:-Werror>)
-endfunction()
-
-# Parsing these takes longer than compiling most of our files does.
-function(kinelab_precompile target)
-  target_precompile_headers(${target} PRIVATE <algorithm> <cmath> <deque> <filesystem> <functional> <future> <map>
-                            <memory> <optional> <span> <string> <variant> <vector> <fmt/format.h>
-                            <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp> ${ARGN})
 endfunction()

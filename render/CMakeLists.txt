@@ -1,7 +1,12 @@
+# What to draw, as plain data. It knows nothing of OpenGL.
+add_library(kinelab_draw STATIC draw/draw_list.cpp)
+kinelab_warnings(kinelab_draw)
+target_include_directories(kinelab_draw PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(kinelab_draw PUBLIC glm::glm)
+
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
-add_library(kinelab_render STATIC ${sources})
-kinelab_warnings(kinelab_render)
+kinelab_library(kinelab_render)
+kinelab_sources(kinelab_render ${sources})
 kinelab_embed(kinelab_render kinelab::render::embedded_file ${shaders} ${KINELAB_FONT})
-target_include_directories(kinelab_render PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(kinelab_render PUBLIC glm::glm glad PRIVATE fmt::fmt PkgConfig::egl PkgConfig::stb)
+target_link_libraries(kinelab_render PUBLIC kinelab_draw glad PRIVATE PkgConfig::egl PkgConfig::stb)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "render/draw/mesh.hpp"
 #include "render/gl_object.hpp"
-#include "render/mesh.hpp"
 
 namespace kinelab::render {
 

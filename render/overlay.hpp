@@ -2,7 +2,7 @@
 
 #include <stb_truetype.h>
 
-#include "render/draw_list.hpp"
+#include "render/draw/draw_list.hpp"
 #include "render/quads.hpp"
 #include "render/shaders.hpp"
 

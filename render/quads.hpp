@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "render/color.hpp"
+#include "render/draw/color.hpp"
 #include "render/gl_object.hpp"
 
 namespace kinelab::render {

@@ -25,6 +25,8 @@ constexpr StageColors stage_colors[] = {
 
 const Color ghost_color = faded(srgb(0x7d8cff), 0.4F);
 
+}  // namespace
+
 // A DrawList on the graphics card.
 struct Uploaded {
   Surfaces surfaces;
@@ -48,8 +50,6 @@ struct Uploaded {
     for (const Picture& picture : list.pictures) upload_texture(*texture++, picture.texture, GL_RGBA8);
   }
 };
-
-}  // namespace
 
 struct Renderer::Implementation {
   Shaders shaders;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "render/camera.hpp"
-#include "render/draw_list.hpp"
+#include "render/draw/camera.hpp"
+#include "render/draw/draw_list.hpp"
 
 namespace kinelab::render {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/mesh.hpp"
+#include "render/draw/mesh.hpp"
 
 // The meshes that spheres, boxes, rods and bones are instances of.
 namespace kinelab::render::solids {

@@ -3,7 +3,7 @@
 #include <deque>
 #include <map>
 
-#include "render/draw_list.hpp"
+#include "render/draw/draw_list.hpp"
 #include "render/gpu_geometry.hpp"
 #include "render/shaders.hpp"
 

@@ -1,27 +1,18 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(kinelab_sim STATIC ${sources})
+kinelab_library(kinelab_sim)
 add_library(kinelab::sim ALIAS kinelab_sim)
-kinelab_warnings(kinelab_sim)
-kinelab_precompile(kinelab_sim)
+kinelab_sources(kinelab_sim *.cpp)
+kinelab_sources(kinelab_sim gltf/*.cpp io/*.cpp mocap/*.cpp script/*.cpp READERS)
 target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
-
-# So that it links into a plug-in or a Python module. The option lets its functions still inline each other.
-set_target_properties(kinelab_sim PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_options(kinelab_sim PRIVATE -fno-semantic-interposition)
 
 # Every Highway target is one more compilation of every kernel. The first two add nothing over their
 # neighbours, and SVE's vectors cannot be members of a struct.
 target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
 target_link_libraries(kinelab_sim
-  PUBLIC glm::glm fmt::fmt
   PRIVATE hwy::hwy TBB::tbb meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco PkgConfig::stb
           PkgConfig::webp $<BUILD_INTERFACE:Eigen3::Eigen> $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-
-file(GLOB readers gltf/*.cpp io/*.cpp mocap/*.cpp script/*.cpp)
-kinelab_guide_fuzzers(${readers})
 
 # GCC vectorises stb_image_write's row filter only at this level.
 set_source_files_properties(io/png.cpp PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -6,7 +6,7 @@
 
 #include "app/export/csv.hpp"
 #include "app/export/painter.hpp"
-#include "app/scenes/script_pictures.hpp"
+#include "app/gallery/script_pictures.hpp"
 #include "app/terminal/interrupt.hpp"
 #include "app/terminal/progress.hpp"
 #include "app/terminal/streams.hpp"

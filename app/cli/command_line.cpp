@@ -11,7 +11,7 @@
 #include "app/export/run.hpp"
 #include "app/export/sweep.hpp"
 #include "app/scene/registry.hpp"
-#include "app/session/target.hpp"
+#include "app/simulation/target.hpp"
 #include "app/terminal/interrupt.hpp"
 #include "app/terminal/progress.hpp"
 #include "app/terminal/streams.hpp"

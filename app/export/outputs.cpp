@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "app/export/tables.hpp"
-#include "app/session/input_files.hpp"
+#include "app/simulation/input_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
 

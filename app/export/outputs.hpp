@@ -2,7 +2,7 @@
 
 #include "app/export/csv.hpp"
 #include "app/export/painter.hpp"
-#include "app/session/player.hpp"
+#include "app/simulation/player.hpp"
 
 namespace kinelab::app {
 

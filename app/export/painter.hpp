@@ -1,8 +1,8 @@
 #pragma once
 
 #include "app/export/frame_writer.hpp"
-#include "app/session/orbit.hpp"
-#include "app/session/simulation.hpp"
+#include "app/simulation/orbit.hpp"
+#include "app/simulation/simulation.hpp"
 #include "render/context.hpp"
 #include "render/renderer.hpp"
 

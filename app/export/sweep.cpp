@@ -7,8 +7,8 @@
 
 #include "app/export/run.hpp"
 #include "app/export/tables.hpp"
-#include "app/session/allocation.hpp"
-#include "app/session/input_files.hpp"
+#include "app/simulation/allocation.hpp"
+#include "app/simulation/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"

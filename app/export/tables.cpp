@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/scenes/imported_mesh.hpp"
+#include "app/gallery/imported_mesh.hpp"
 
 namespace kinelab::app {
 

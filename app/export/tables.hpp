@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/export/csv.hpp"
-#include "app/session/simulation.hpp"
+#include "app/simulation/simulation.hpp"
 
 // A simulation's frames as text. In the tables, `varied` are the columns that a sweep puts first.
 namespace kinelab::app {

@@ -8,13 +8,13 @@
 namespace kinelab::app {
 
 #define KINELAB_SCENE(name) SceneType name##_scene();
-#include "app/scenes/scenes.def"
+#include "app/gallery/scenes.def"
 #undef KINELAB_SCENE
 
 std::span<const SceneType> scene_types() {
   static const std::vector<SceneType> types{
 #define KINELAB_SCENE(name) name##_scene(),
-#include "app/scenes/scenes.def"
+#include "app/gallery/scenes.def"
 #undef KINELAB_SCENE
   };
   return types;

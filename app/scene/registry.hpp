@@ -7,7 +7,7 @@
 
 namespace kinelab::app {
 
-// Every scene of app/scenes/scenes.def.
+// Every scene of app/gallery/scenes.def.
 std::span<const SceneType> scene_types();
 
 // Throws sim::InputError, with the nearest name, if there is no such scene.

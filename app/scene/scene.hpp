@@ -7,8 +7,8 @@
 
 #include "app/scene/pointer.hpp"
 #include "app/scene/settings.hpp"
-#include "render/camera.hpp"
-#include "render/draw_list.hpp"
+#include "render/draw/camera.hpp"
+#include "render/draw/draw_list.hpp"
 #include "sim/rig/skeleton.hpp"
 
 namespace kinelab::app {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "app/scene/registry.hpp"
-#include "app/session/target.hpp"
+#include "app/simulation/target.hpp"
 #include "app/window/style.hpp"
 #include "sim/io/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/session/input_files.hpp"
+#include "app/simulation/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/error.hpp"

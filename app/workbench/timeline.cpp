@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "app/session/allocation.hpp"
+#include "app/simulation/allocation.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::app {

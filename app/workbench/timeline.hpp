@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "app/session/player.hpp"
+#include "app/simulation/player.hpp"
 #include "app/workbench/history.hpp"
 
 namespace kinelab::app {

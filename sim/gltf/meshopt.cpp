@@ -6,7 +6,7 @@ namespace kinelab::sim::gltf {
 
 namespace {
 
-enum Mode { attributes, triangles, indices };
+enum Codec { attributes, triangles, indices };
 enum Filter { none, octahedral, quaternion, exponential };
 constexpr std::string_view mode_names[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
 constexpr std::string_view filter_names[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"};

@@ -66,9 +66,9 @@ MotionClip empty_clip(const AcclaimSkeleton& skeleton, bool forces_three,
   return clip;
 }
 
-class Reader {
+class AmcReader {
  public:
-  Reader(std::string_view text, const std::string& file_name, const AcclaimSkeleton& skeleton)
+  AmcReader(std::string_view text, const std::string& file_name, const AcclaimSkeleton& skeleton)
       : lines_(text, file_name),
         skeleton_(skeleton),
         radians_per_unit_(skeleton.radians_per_unit),
@@ -208,7 +208,7 @@ class Reader {
 
 MotionClip read_amc(std::string_view text, const std::string& file_name, const AcclaimSkeleton& skeleton) {
   require_freedoms(skeleton);
-  return Reader(text, file_name, skeleton).read();
+  return AmcReader(text, file_name, skeleton).read();
 }
 
 MotionClip rest_clip(const AcclaimSkeleton& skeleton) {

@@ -26,9 +26,9 @@ void cut(std::string_view word, std::string_view separators, std::vector<std::st
   }
 }
 
-class Reader {
+class AsfReader {
  public:
-  Reader(std::string_view text, const std::string& file_name) : lines_(text, file_name) {}
+  AsfReader(std::string_view text, const std::string& file_name) : lines_(text, file_name) {}
 
   AcclaimSkeleton read() {
     while (lines_.next_words()) {
@@ -298,7 +298,7 @@ class Reader {
 }  // namespace
 
 AcclaimSkeleton read_asf(std::string_view text, const std::string& file_name) {
-  return Reader(text, file_name).read();
+  return AsfReader(text, file_name).read();
 }
 
 std::filesystem::path find_asf(const std::filesystem::path& amc) {

@@ -16,9 +16,9 @@ namespace kinelab::sim {
 
 namespace {
 
-class Reader {
+class BvhReader {
  public:
-  Reader(std::string_view text, const std::string& file_name) : lines_(text, file_name, '\0') {}
+  BvhReader(std::string_view text, const std::string& file_name) : lines_(text, file_name, '\0') {}
 
   MotionClip read() {
     clip_.channels_replace_offsets = true;
@@ -169,7 +169,7 @@ class Reader {
 }  // namespace
 
 MotionClip read_bvh(std::string_view text, const std::string& file_name) {
-  return Reader(text, file_name).read();
+  return BvhReader(text, file_name).read();
 }
 
 }  // namespace kinelab::sim

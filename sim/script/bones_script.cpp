@@ -25,9 +25,9 @@ constexpr std::string_view keywords[] = {
 
 bool looks_like_number(std::string_view word) { return word.find_first_of("+-.,0123456789") == 0; }
 
-class Parser {
+class BonesParser {
  public:
-  Parser(std::string_view text, BonesScript& script)
+  BonesParser(std::string_view text, BonesScript& script)
       : reader_(text, script.file_name, ScriptKind::bones), script_(script) {
     for (const char* name : {"f", "l"}) variable(name);
     for (const char* name : {"world", "camera"}) is_defined_[object_name(name)] = true;
@@ -188,7 +188,7 @@ class Parser {
 }  // namespace
 
 BonesScript::BonesScript(std::string_view text, std::string name) : file_name(std::move(name)) {
-  Parser(text, *this).parse();
+  BonesParser(text, *this).parse();
 }
 
 }  // namespace kinelab::sim

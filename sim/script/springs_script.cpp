@@ -21,9 +21,9 @@ constexpr std::string_view ray_tracer_keywords[] = {
     "trit", "normal", "texture", "texcoord", "eye",       "forward",      "up",  "fisheye",   "panorama",
     "dof",  "aa",     "expose",  "bounces",  "shininess", "transparency", "ior", "roughness", "gi"};
 
-class Parser {
+class SpringsParser {
  public:
-  Parser(std::string_view text, const std::string& file_name, SpringsScript& script)
+  SpringsParser(std::string_view text, const std::string& file_name, SpringsScript& script)
       : reader_(text, file_name, ScriptKind::springs), script_(script), world_(script.start) {}
 
   void parse() {
@@ -172,7 +172,7 @@ void require_copy_of_start(const BallWorld& world, const BallWorld& start) {
 }  // namespace
 
 SpringsScript::SpringsScript(std::string_view text, const std::string& file_name) {
-  Parser(text, file_name, *this).parse();
+  SpringsParser(text, file_name, *this).parse();
 }
 
 void SpringsScript::advance(BallWorld& world) const {

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "app/session/target.hpp"
+#include "app/simulation/target.hpp"
 #include "render/context.hpp"
 #include "render/renderer.hpp"
 #include "tests/app/helpers.hpp"

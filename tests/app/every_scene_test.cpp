@@ -2,7 +2,7 @@
 
 #include "app/export/painter.hpp"
 #include "app/scene/registry.hpp"
-#include "app/session/allocation.hpp"
+#include "app/simulation/allocation.hpp"
 #include "app/workbench/workbench.hpp"
 #include "tests/app/helpers.hpp"
 

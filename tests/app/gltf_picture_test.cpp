@@ -1,8 +1,8 @@
 // How glTF files look, and where they stand.
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "app/session/orbit.hpp"
-#include "app/session/target.hpp"
+#include "app/simulation/orbit.hpp"
+#include "app/simulation/target.hpp"
 #include "render/context.hpp"
 #include "render/renderer.hpp"
 #include "tests/app/helpers.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/export/csv.hpp"
-#include "app/session/simulation.hpp"
+#include "app/simulation/simulation.hpp"
 #include "sim/io/image.hpp"
 #include "sim/io/input_file.hpp"
 #include "tests/support/checks.hpp"

@@ -1,7 +1,7 @@
-#include "app/scenes/imported_mesh.hpp"
+#include "app/gallery/imported_mesh.hpp"
 
 #include "app/export/tables.hpp"
-#include "app/scenes/up_axis.hpp"
+#include "app/gallery/up_axis.hpp"
 #include "tests/app/helpers.hpp"
 
 namespace kinelab::app {

@@ -1,8 +1,8 @@
-#include "app/scenes/mocap/stance.hpp"
+#include "app/gallery/mocap/stance.hpp"
 
-#include "app/scenes/mocap/edited_clip.hpp"
-#include "app/scenes/mocap/walker.hpp"
-#include "app/scenes/up_axis.hpp"
+#include "app/gallery/mocap/edited_clip.hpp"
+#include "app/gallery/mocap/walker.hpp"
+#include "app/gallery/up_axis.hpp"
 #include "sim/mocap/bvh.hpp"
 #include "sim/rig/euler.hpp"
 #include "tests/app/helpers.hpp"

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "app/session/recording.hpp"
+#include "app/simulation/recording.hpp"
 #include "tests/app/helpers.hpp"
 #include "tests/app/virtual_screen.hpp"
 

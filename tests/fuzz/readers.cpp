@@ -4,7 +4,7 @@
 #include <map>
 
 #include "app/export/csv.hpp"
-#include "app/session/recording.hpp"
+#include "app/simulation/recording.hpp"
 #include "sim/core/error.hpp"
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"

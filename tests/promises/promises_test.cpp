@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/scene/registry.hpp"
-#include "app/session/player.hpp"
+#include "app/simulation/player.hpp"
 #include "app/window/preferences.hpp"
 #include "sim/io/text.hpp"
 #include "tests/app/helpers.hpp"
@@ -178,7 +178,7 @@ TEST_P(PromisedRecording, OpensWithTheValuesThatItWasMadeWith) {
       EXPECT_EQ(fs::path(value).filename(), wanted);
     } else if (!is_decided_by_the_file) {
       EXPECT_EQ(value, to_text(simulation.declaration().find(name)->parse(wanted)))
-          << "add " << name << "=" << wanted << " to app/session/first_defaults.cpp";
+          << "add " << name << "=" << wanted << " to app/simulation/first_defaults.cpp";
     }
   }
 }

@@ -3,7 +3,7 @@
 file(GLOB_RECURSE solvers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sim/*.cpp)
 list(FILTER solvers EXCLUDE REGEX "/sim/(gltf|io|mocap|ode|rig|script|skin)/|/sim/core/parallel.cpp$")
 add_executable(races EXCLUDE_FROM_ALL races.cpp plain_threads.cpp ${solvers})
-kinelab_precompile(races)
+target_precompile_headers(races PRIVATE ${KINELAB_COMMON_HEADERS})
 target_compile_definitions(races PRIVATE $<TARGET_PROPERTY:kinelab_sim,COMPILE_DEFINITIONS>)
 target_compile_options(races PRIVATE -fsanitize=thread -O1 -g1)
 target_link_options(races PRIVATE -fsanitize=thread)

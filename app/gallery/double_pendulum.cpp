@@ -1,0 +1,147 @@
+#include "app/gallery/swing.hpp"
+#include "app/gallery/trail.hpp"
+#include "sim/ode/pendulum.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+class DoublePendulum : public SceneOf<DoublePendulum> {
+ public:
+  explicit DoublePendulum(const Settings& settings) : copies_(settings.integer("copies")) {
+    start({{settings.number("theta1_0"), settings.number("theta2_0")}}, settings);
+  }
+
+  void configure(const Settings& settings) override {
+    pendulum_ = {{settings.number("length1"), settings.number("length2")},
+                 {settings.number("mass1"), settings.number("mass2")},
+                 settings.number("gravity")};
+  }
+
+  void step(const Settings& settings) override {
+    if (held_link_) return;
+    const int substeps = swing::substeps_of(settings);
+    const sim::Method method = swing::method_of(settings);
+    const double h = settings.number("dt") / substeps;
+    for (Copy& copy : copies_) {
+      for (int i = 0; i < substeps; ++i) pendulum_.step(method, copy.swing, h, integrator_);
+      copy.trail.add(bobs(copy)[1], settings.integer("trail"));
+    }
+  }
+
+  bool grab(const Pointer& pointer, Settings& /*settings*/) override {
+    return (held_link_ = pointer.pick(bobs(copies_[0]), 0.05F * reach())).has_value();
+  }
+  void drag(const Pointer& pointer, Settings& settings) override {
+    sim::Swing<2> swing{copies_[0].swing.theta};
+    swing.theta[held_link_.value_or(0)] =
+        swing::angle_to(pointer, held_link_ == 0U ? glm::vec3(0) : bobs(copies_[0])[0]);
+    start(swing, settings);
+  }
+  void release() override { held_link_.reset(); }
+
+  Framing framing(const Settings& /*settings*/) const override {
+    return {.flat_size = glm::vec2(2.2F * reach())};
+  }
+
+  void draw(const Settings& /*settings*/, render::DrawList& list) const override {
+    using namespace render::palette;
+    const render::Color ramp[] = {red, orange, green, teal, blue, violet};
+    list.stage = {render::Backdrop::night, false};
+    for (std::size_t i = 0; i < copies_.size(); ++i) {
+      const float share = static_cast<float>(i) / static_cast<float>(copies_.size());
+      const render::Color color = render::color_at(ramp, share);
+      const glm::vec3 behind(0, 0, -share * reach());
+      const float size = (i == 0 ? 0.04F : 0.026F) * reach();
+      glm::vec3 from = behind;
+      for (const glm::vec3 bob : bobs(copies_[i])) {
+        list.rods.push_back({from, bob + behind, size / 5, i == 0 ? cream : color});
+        list.spheres.push_back({from = bob + behind, size, color});
+      }
+      copies_[i].trail.draw(render::faded(color, 0.8F), 2, list, behind);
+    }
+    list.spheres.push_back({{}, 0.02F * reach(), cream});
+  }
+
+  void measure(const Settings& /*settings*/, Readings& readings) const override {
+    const sim::Swing<2>& swing = copies_[0].swing;
+    readings.set("theta1", swing.theta[0]);
+    readings.set("theta2", swing.theta[1]);
+    readings.set("omega1", swing.omega[0]);
+    readings.set("omega2", swing.omega[1]);
+    readings.set("energy", pendulum_.energy(swing));
+    readings.set("separation", glm::distance(bobs(copies_[0])[1], bobs(copies_.back())[1]));
+  }
+
+  std::optional<Body> body(const Settings& /*settings*/) const override {
+    return Body{{glm::vec3(0), bobs(copies_[0])[0], bobs(copies_[0])[1]}, {}, {{0, 1}, {1, 2}}};
+  }
+
+ private:
+  struct Copy {
+    sim::Swing<2> swing;
+    Trail trail;
+  };
+
+  void start(sim::Swing<2> swing, const Settings& settings) {
+    for (Copy& copy : copies_) {
+      copy = {swing};
+      swing.theta[1] += settings.number("spread");
+    }
+  }
+  float reach() const { return static_cast<float>(pendulum_.length[0] + pendulum_.length[1]); }
+  std::array<glm::vec3, 2> bobs(const Copy& copy) const {
+    const glm::vec3 upper = swing::rod(copy.swing.theta[0], pendulum_.length[0]);
+    return {upper, upper + swing::rod(copy.swing.theta[1], pendulum_.length[1])};
+  }
+
+  sim::DoublePendulum pendulum_;
+  std::vector<Copy> copies_;
+  std::optional<std::size_t> held_link_;
+  sim::Integrator<double> integrator_;
+};
+
+}  // namespace
+
+SceneType double_pendulum_scene() {
+  Declaration scene{.name = "double-pendulum",
+                    .summary = "A fan of nearly equal starts that chaos pulls apart",
+                    .advice =
+                        "The copies start a thousandth of a radian apart. Make the spread a million times "
+                        "smaller: they part only a few seconds later.",
+                    .mouse = "drag a bob to start from another pose"};
+  swing::declare(scene, "auto");
+  scene.stepping();
+  scene.number("theta1_0", 2.3, "rad", "The upper rod's angle at the start").slider(-3.14, 3.14).on_restart();
+  scene.number("theta2_0", 2.9, "rad", "The lower rod's, also from straight down")
+      .slider(-3.14, 3.14)
+      .on_restart();
+  scene.integer("copies", 14, "Pendulums in the fan; the probes follow the first")
+      .slider(1, 100)
+      .valid(1, 2000)
+      .on_restart();
+  scene.number("spread", 1e-3, "rad", "Between one copy's lower rod and the next")
+      .log_slider(1e-12, 0.1)
+      .on_restart();
+  scene.integer("trail", 70, "Steps that a trail lasts").slider(0, 600).valid(0, 2000);
+  scene.group = "Rods and bobs";
+  scene.number("length1", 1, "m", "Of the upper rod").slider(0.3, 2).valid(1e-9, 1e9);
+  scene.number("length2", 1, "m", "Of the lower rod").slider(0.3, 2).valid(1e-9, 1e9);
+  scene.number("mass1", 1, "kg", "Of the upper bob").slider(0.3, 5).valid(1e-9, 1e9);
+  scene.number("mass2", 1, "kg", "Of the lower bob").slider(0.3, 5).valid(1e-9, 1e9);
+  scene.probes = {{"theta1", "rad", "The upper rod's angle"},
+                  {"theta2", "rad", "The lower rod's angle"},
+                  {"omega1", "rad/s", "The upper rod's rate"},
+                  {"omega2", "rad/s", "The lower rod's rate"},
+                  {"energy", "J", "Zero at rest"},
+                  {"separation", "m", "Between the tips of the first and last copies"}};
+  scene.plots = {{"Energy", {"energy"}}, {"Phase portrait", {"omega1"}, "theta1"}};
+  scene.presets = {{"calm",
+                    "Small swings are not chaotic",
+                    {{"theta1_0", "0.5"}, {"theta2_0", "0.7"}, {"spread", "0.01"}}},
+                   {"hair", "Starts a billionth of a radian apart", {{"spread", "1e-9"}}},
+                   {"scribble", "One pendulum with a long trail", {{"copies", "1"}, {"trail", "600"}}}};
+  return {scene, create_scene<DoublePendulum>};
+}
+
+}  // namespace kinelab::app

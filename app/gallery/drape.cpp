@@ -1,0 +1,116 @@
+#include "app/gallery/imported_mesh.hpp"
+#include "app/gallery/soft/soft_scene.hpp"
+#include "app/gallery/up_axis.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+constexpr glm::vec3 box_half_size(0.2F, 0.25F, 0.2F);  // m
+constexpr float sphere_radius = 0.25F;
+constexpr glm::vec3 collider_center(0, 0.25F, 0);
+constexpr float drop_height = 0.62F;
+
+bool is_box(const Settings& settings) { return settings.text("collider") == "box"; }
+
+// The user's mesh, just above the collider, or null for the plain sheet.
+std::shared_ptr<const ImportedMesh> import_mesh(const Settings& settings) {
+  if (settings.text("file").empty()) return nullptr;
+  return std::make_shared<ImportedMesh>(
+      settings.text("file"),
+      ImportedMesh::Placement{settings.text("up"), settings.real("width"), drop_height});
+}
+
+sim::BodyDef cloth_of(const ImportedMesh& mesh) {
+  sim::Shape shape = sim::mesh_shape(mesh.positions(), mesh.triangles());
+  for (const glm::vec3& position : shape.positions)
+    shape.uvs.emplace_back(position.x + 0.3F * position.y, position.z + position.y);
+  return sim::ShapeDef{std::move(shape)};
+}
+
+class Drape : public SceneOf<Drape, SoftScene> {
+ public:
+  explicit Drape(const Settings& settings) : Drape(settings, import_mesh(settings)) {}
+  Drape(const Settings& settings, std::shared_ptr<const ImportedMesh> mesh)
+      : SceneOf(mesh ? cloth_of(*mesh) : level_sheet(settings, drop_height)),
+        mesh_(std::move(mesh)),
+        collider_(world_.add(sim::ColliderDef{
+            is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
+            {collider_center}})) {}
+
+  void configure(const Settings& settings) override {
+    SoftScene::configure(settings);
+    world_.set_friction(collider_, settings.real("friction"), settings.text("contact") == "revert");
+  }
+
+  void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, {0, 1, 0}); }
+
+  Framing framing(const Settings& settings) const override {
+    if (mesh_) return mesh_->framing();
+    return {.center = {0, 0.3F, 0}, .radius = std::max(0.58F, 0.5F * settings.real("width"))};
+  }
+
+  std::optional<Body> body(const Settings& settings) const override {
+    std::optional<Body> result = SoftScene::body(settings);
+    result->source = mesh_;
+    return result;
+  }
+  std::vector<std::string> warnings() const override {
+    std::vector<std::string> all = SoftScene::warnings();
+    if (mesh_) all.insert(all.begin(), mesh_->warnings().begin(), mesh_->warnings().end());
+    return all;
+  }
+
+  void draw(const Settings& settings, render::DrawList& list) const override {
+    if (is_box(settings)) {
+      list.boxes.push_back({collider_center, box_half_size, render::palette::grey});
+    } else {
+      list.spheres.push_back({collider_center, sphere_radius, render::palette::grey});
+    }
+    draw_body(settings, fabric(render::palette::blue), 0.012F, list);
+  }
+
+ private:
+  std::shared_ptr<const ImportedMesh> mesh_;
+  sim::ColliderId collider_;
+};
+
+std::optional<std::vector<Assignment>> open_mesh(const std::string& path, std::string_view extension) {
+  if (extension != ".obj") return {};
+  return {{{"file", path}, {"collider", "sphere"}, {"spring", "40"}, {"damper", "0.01"}}};
+}
+
+}  // namespace
+
+SceneType drape_scene() {
+  Declaration scene{.name = "drape",
+                    .summary = "A sheet, or your own mesh, falls over a box or a sphere",
+                    .advice =
+                        "Change the collider, or lower the friction until the sheet slips off. Drop an .obj "
+                        "file on the window to drape it."};
+  SoftScene::declare(scene,
+                     {.spring = 300,
+                      .damper = 0.03,
+                      .mass = 0.2,
+                      .drag = 2.5,
+                      .friction = 0.6,
+                      .force = 1.2,
+                      .force_steps = 30,
+                      .may_sleep = true},
+                     "Lift the first particle");
+  scene.file("file", "An .obj mesh to drape in place of the sheet, scaled to `width`");
+  declare_up(scene);
+  scene.group = "Material";
+  scene.choice("collider", "box", {"box", "sphere"}, "What it falls on").on_restart();
+  scene.choice("contact", "slide", {"slide", "revert"},
+               "slide has friction; revert puts what meets the collider back where it met it");
+  SoftScene::declare_sheet(
+      scene, {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003});
+  scene.presets = {
+      {"sphere", "Over a ball", {{"collider", "sphere"}}},
+      {"canvas", "Stiff against shear and bending", {{"shear", "0.5"}, {"bend", "0.3"}}},
+      {"sticky", "The simplest contact there is", {{"collider", "sphere"}, {"contact", "revert"}}}};
+  return {scene, create_scene<Drape>, open_mesh};
+}
+
+}  // namespace kinelab::app

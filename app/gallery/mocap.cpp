@@ -1,0 +1,187 @@
+#include "app/gallery/mocap/edited_clip.hpp"
+#include "app/gallery/mocap/figure.hpp"
+#include "app/gallery/mocap/stance.hpp"
+#include "app/gallery/trail.hpp"
+#include "app/gallery/up_axis.hpp"
+#include "app/scene/scene.hpp"
+#include "sim/core/scratch.hpp"
+#include "sim/mocap/bvh.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+class Mocap : public SceneOf<Mocap> {
+ public:
+  explicit Mocap(const Settings& settings)
+      : motion_(std::make_shared<sim::MotionClip>(load_motion(settings))),
+        figure_(*motion_,
+                settings.text("up") == "auto" ? guess_up(*motion_) : std::string_view(settings.text("up"))) {}
+
+  void refine(Declaration& declaration) const override {
+    declaration["rate"].initial = motion_->rate;
+    declare_freedoms(*motion_, declaration);
+  }
+
+  void configure(const Settings& settings) override {
+    edits_ = std::make_shared<ClipEdits>(*motion_, settings);
+    rate_ = settings.number("rate");
+  }
+
+  std::optional<Clip> clip() const override { return Clip{motion_->frames, rate_}; }
+  void seek(double time, const Settings& /*settings*/) override {
+    world_ = world_at(frame_ = clip()->frame_at(time));
+  }
+
+  bool grab(const Pointer& pointer, Settings& /*settings*/) override {
+    std::vector<glm::vec3> points;
+    for (const glm::dmat4& joint : world_) points.push_back(figure_.on_stage(joint));
+    const std::optional<std::size_t> picked = pointer.pick(points, 0.03F);
+    if (!picked) return false;
+    const sim::Joint& named = motion_->skeleton.joints[*picked];
+    const int joint = named.name.empty() ? named.parent : static_cast<int>(*picked);
+    if (sim::limb_of(*motion_, joint).empty()) return false;
+    grip_ = {joint, pointer.on_plane(points[joint], pointer.direction), pointer.direction,
+             edits_->offset_of(joint), center()};
+    return true;
+  }
+  void drag(const Pointer& pointer, Settings& settings) override {
+    const glm::dvec3 moved = figure_.in_clip(pointer.on_plane(grip_->start, grip_->facing) - grip_->start);
+    settings.set("reach", edits_->reach_with(*motion_, grip_->joint, grip_->offset + moved));
+  }
+  void release() override { grip_.reset(); }
+
+  Framing framing(const Settings& /*settings*/) const override {
+    return {.center = (grip_ ? grip_->center : center()) +
+                      (edits_->is_warped() ? original_shift / 2.0F : glm::vec3(0)),
+            .radius = edits_->is_warped() ? 1.5F : 1.15F,
+            .pitch = 0.22F};
+  }
+
+  void draw(const Settings& settings, render::DrawList& list) const override {
+    using namespace render::palette;
+    const sim::Skeleton& skeleton = motion_->skeleton;
+    list.stage.grid_spacing = 0.5F;
+    figure_.draw(skeleton, world_, {}, orange, list);
+    if (edits_->is_warped()) {
+      motion_->find_pose(frame_, {}, work_->pose);
+      sim::forward_kinematics(skeleton, work_->pose, work_->world);
+      figure_.draw(skeleton, work_->world, original_shift, grey, list);
+      list.legend.add() = {"warped", orange};
+      list.legend.add() = {"original", grey};
+    }
+    for (int joint = 0; joint < skeleton.size(); ++joint) {
+      if (edits_->moves(joint)) list.spheres.push_back({figure_.on_stage(world_[joint]), 0.04F, red});
+    }
+    if (settings.number("trail") > 0) draw_trails(settings.number("trail") * rate_, list);
+  }
+
+  void measure(const Settings& /*settings*/, Readings& readings) const override {
+    readings.set("root_height", world_[figure_.hips()][3].y);
+  }
+
+  std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
+    return joint_positions(motion_->skeleton, world_);
+  }
+  bool has_bvh() const override { return true; }
+  std::string bvh(const Settings& /*settings*/, std::optional<Clip> sampling) const override {
+    const Clip written = sampling.value_or(*clip());
+    return sim::write_bvh(motion_->skeleton, written.frames, written.rate, [&](int frame) {
+      return edits_->pose(*motion_, clip()->frame_at(frame / written.rate), work_->pose);
+    });
+  }
+  std::vector<std::string> warnings() const override {
+    std::vector<std::string> all = motion_->warnings;
+    all.insert(all.end(), edits_->warnings().begin(), edits_->warnings().end());
+    return all;
+  }
+
+ private:
+  struct Grip {
+    int joint;
+    glm::vec3 start, facing;
+    glm::dvec3 offset;  // that the joint had at the start
+    glm::vec3 center;   // where the camera waits meanwhile
+  };
+  static constexpr glm::vec3 original_shift{-0.9F, 0, 0.6F};
+
+  struct Workspace {
+    sim::Pose pose;
+    std::vector<glm::dmat4> world;
+    std::vector<Trail> trails;
+  };
+
+  const std::vector<glm::dmat4>& world_at(double frame) const {
+    sim::forward_kinematics(motion_->skeleton, edits_->pose(*motion_, frame, work_->pose), work_->world);
+    return work_->world;
+  }
+
+  glm::vec3 center() const {
+    const glm::vec3 hips = figure_.on_stage(world_[figure_.hips()]);
+    return {hips.x, std::max(0.85F, hips.y - 0.2F), hips.z};
+  }
+
+  // Of the joints that end a limb.
+  void draw_trails(double frames, render::DrawList& list) const {
+    constexpr int points = 30;
+    std::vector<Trail>& trails = work_->trails;
+    trails.resize(world_.size());
+    for (Trail& trail : trails) trail.clear();
+    for (int i = points - 1; i >= 0; --i) {
+      const std::vector<glm::dmat4>& world = world_at(std::max(frame_ - frames * i / points, 0.0));
+      for (std::size_t joint = 0; joint < world.size(); ++joint)
+        trails[joint].add(figure_.on_stage(world[joint]), points);
+    }
+    for (const sim::Joint& joint : motion_->skeleton.joints) {
+      if (joint.parent >= 0) trails[joint.parent].clear();
+    }
+    for (const Trail& trail : trails) trail.draw(render::palette::blue, 2, list);
+  }
+
+  std::shared_ptr<const sim::MotionClip> motion_;
+  std::shared_ptr<const ClipEdits> edits_;
+  Figure figure_;
+  double rate_ = 120, frame_ = 0;
+  std::vector<glm::dmat4> world_;
+  std::optional<Grip> grip_;
+  sim::Scratch<Workspace> work_;
+};
+
+std::optional<std::vector<Assignment>> open_motion(const std::string& path, std::string_view extension) {
+  if (extension != ".amc" && extension != ".asf" && extension != ".bvh") return {};
+  return {{{"file", path}}};
+}
+
+}  // namespace
+
+SceneType mocap_scene() {
+  Declaration scene{.name = "mocap",
+                    .category = "Bones and skin",
+                    .summary = "Plays, retimes and edits ASF/AMC and BVH motion capture",
+                    .advice =
+                        "Drop an .amc or .bvh file on the window. Pause and drag a hand or a foot, or type a "
+                        "warp such as 100:200. Save the result under Export.",
+                    .mouse = "drag a hand or a foot to move it over the whole clip",
+                    .group = "Edit"};
+  scene.text("warp", "", "OLD:NEW[,OLD:NEW...] makes the pose of frame OLD come at frame NEW");
+  scene.text("reach", "",
+             "JOINT=X,Y,Z[;...] moves joints by that much in every frame, by inverse kinematics");
+  scene.group = "Clip";
+  scene.file("file", "An .amc, .asf or .bvh file; without one, a built-in walk");
+  scene.file("skeleton", "An .amc's .asf; by default the one beside it");
+  scene.number("rate", 120, "1/s", "Frames a second; by default the file's own, and 120 for an .amc")
+      .log_slider(10, 480)
+      .valid(1e-4, 1e6)
+      .on_restart();
+  declare_up(scene);
+  scene.number("trail", 0.6, "s", "How long the trails of the head, hands and feet are")
+      .slider(0, 3)
+      .valid(0, 1e6);
+  scene.probes = {{"root_height", "", "The y of the hips, in the file's units"}};
+  scene.plots = {{"Hips", {"root_height"}}};
+  scene.presets = {{"warp", "Slow at first, then catching up", {{"file", ""}, {"warp", "120:220"}}},
+                   {"tray", "The left hand held high", {{"file", ""}, {"reach", "left_hand=0,45,0"}}}};
+  return {scene, create_scene<Mocap>, open_motion};
+}
+
+}  // namespace kinelab::app

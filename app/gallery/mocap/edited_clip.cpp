@@ -1,0 +1,108 @@
+#include "app/gallery/mocap/edited_clip.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "app/gallery/mocap/walker.hpp"
+#include "sim/core/error.hpp"
+#include "sim/io/input_file.hpp"
+#include "sim/io/text.hpp"
+#include "sim/mocap/acclaim.hpp"
+#include "sim/mocap/bvh.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+std::string name_of(const sim::MotionClip& clip, const sim::MotionClip::Channel& channel) {
+  return fmt::format("{}.{}", clip.skeleton.joints[channel.joint].name, channel.name());
+}
+
+}  // namespace
+
+sim::MotionClip load_motion(const Settings& settings) {
+  const std::string& path = settings.text("file");
+  if (path.empty()) return walker_clip();
+  const std::string text = sim::read_file(path);
+  const std::string extension = sim::lower_case(std::filesystem::path(path).extension().string());
+  if (extension == ".asf") return sim::rest_clip(sim::read_asf(text, path));
+  if (extension != ".amc") return sim::read_bvh(text, path);
+  const std::string skeleton =
+      settings.text("skeleton").empty() ? sim::find_asf(path).string() : settings.text("skeleton");
+  return sim::read_amc(text, path, sim::read_asf(sim::read_file(skeleton), skeleton));
+}
+
+void declare_freedoms(const sim::MotionClip& clip, Declaration& declaration) {
+  std::set<std::string> declared;
+  for (const auto& channel : clip.channels) {
+    if (!declared.insert(name_of(clip, channel)).second) continue;
+    declaration.group = Declaration::joint_group + clip.skeleton.joints[channel.joint].name;
+    const double reach = channel.turns() ? 3.14 : 50;
+    declaration
+        .number(name_of(clip, channel), 0, channel.turns() ? "rad" : "",
+                "Added to this degree of freedom in every frame")
+        .slider(-reach, reach)
+        .valid(-1e9, 1e9);
+  }
+}
+
+ClipEdits::ClipEdits(const sim::MotionClip& clip, const Settings& settings)
+    : warp_(settings.text("warp"), clip.frames) {
+  std::map<std::string, double> changed;
+  for (const auto& [name, value] : settings.changes()) {
+    if (const auto* number = std::get_if<double>(&settings[name])) changed[name] = *number;
+  }
+  for (const auto& channel : clip.channels) offsets_.push_back(changed[name_of(clip, channel)]);
+
+  for (const std::string_view entry : sim::split(settings.text("reach"), ';')) {
+    const std::size_t equals = entry.rfind('=');
+    const std::vector<std::string_view> numbers = sim::split(entry.substr(equals + 1), ',');
+    if (equals == std::string_view::npos || equals == 0 || numbers.size() != 3)
+      throw sim::InputError(fmt::format("reach: write JOINT=X,Y,Z, not {}", sim::in_quotes(entry)));
+    const std::string_view name = sim::trimmed(entry.substr(0, equals));
+    const int joint = clip.skeleton.find(name);
+    if (joint < 0) {
+      std::vector<std::string> names;
+      for (const sim::Joint& known : clip.skeleton.joints) names.push_back(known.name);
+      throw sim::InputError(
+          fmt::format("reach: there is no joint {}{}", sim::in_quotes(name), sim::suggestion(name, names)));
+    }
+    reaches_.push_back(
+        {joint,
+         {sim::parse_number(numbers[0]), sim::parse_number(numbers[1]), sim::parse_number(numbers[2])},
+         sim::limb_of(clip, joint)});
+    if (reaches_.back().limb.empty()) {
+      reaches_.pop_back();
+      warnings_.push_back(
+          fmt::format("reach: no limb moves the joint {}, so it stays", sim::in_quotes(name)));
+    }
+  }
+}
+
+const sim::Pose& ClipEdits::pose(const sim::MotionClip& clip, double frame, sim::Pose& result) const {
+  clip.find_pose(warp_.source(frame), offsets_, result);
+  for (const Reach& reach : reaches_)
+    sim::displace(clip.skeleton, reach.joint, reach.limb, reach.offset, result);
+  return result;
+}
+
+glm::dvec3 ClipEdits::offset_of(int joint) const {
+  const auto found = std::ranges::find(reaches_, joint, &Reach::joint);
+  return found == reaches_.end() ? glm::dvec3(0) : found->offset;
+}
+
+std::string ClipEdits::reach_with(const sim::MotionClip& clip, int joint, glm::dvec3 offset) const {
+  const auto entry = [&](int j, glm::dvec3 by) {
+    return fmt::format("{}={:.4g},{:.4g},{:.4g}", clip.skeleton.joints[j].name, by.x, by.y, by.z);
+  };
+  std::string text;
+  for (const Reach& reach : reaches_) {
+    if (reach.joint != joint) text += entry(reach.joint, reach.offset) + ";";
+  }
+  return text + entry(joint, offset);
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,41 @@
+#include "app/gallery/script_source.hpp"
+
+#include "app/assets.hpp"
+#include "sim/io/input_file.hpp"
+
+namespace kinelab::app {
+
+ScriptSource::ScriptSource(const Settings& settings) : name(settings.text("file")) {
+  if (name.empty()) {
+    name = settings.text("example") + ".txt";
+    text = embedded_asset(name);
+  } else {
+    text = sim::read_file(name);
+  }
+}
+
+void ScriptSource::declare(Declaration& scene, const std::vector<Key>& examples) {
+  std::vector<std::string> names;
+  for (const auto& [name, help] : examples) {
+    if (!names.empty()) scene.presets.push_back({name, help, {{"file", ""}, {"example", name}}});
+    names.push_back(name);
+  }
+  scene.category = "Scripts";
+  scene.group = "Script";
+  scene.file("file", "The script; it is read again whenever it is saved");
+  scene.choice("example", names[0], names, "The built-in script to play when there is no file").on_restart();
+}
+
+std::optional<std::vector<Assignment>> open_script(sim::ScriptKind kind, const std::string& path,
+                                                   std::string_view extension) {
+  for (const std::string_view other :
+       {".amc", ".asf", ".bvh", ".gltf", ".glb", ".vrm", ".obj", ".fbx", ".png", ".csv"}) {
+    if (extension == other) return {};
+  }
+  // A lone `pngs` line is a script of two languages, and shows something only as a fluid.
+  const std::optional<sim::ScriptKind> found = sim::detect_script_kind(sim::read_file(path), path);
+  if (found != kind && (found || kind != sim::ScriptKind::fluid || extension != ".txt")) return {};
+  return {{{"file", path}}};
+}
+
+}  // namespace kinelab::app

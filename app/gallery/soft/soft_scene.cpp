@@ -1,0 +1,194 @@
+#include "app/gallery/soft/soft_scene.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/core/error.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+bool is_declared_and_on(const Settings& settings, std::string_view name) {
+  return settings.declaration().find(name) != nullptr && settings.on(name);
+}
+
+void color_by_strain(const sim::World& world, sim::BodyId body, render::Mesh& mesh, render::ColorBar& bar) {
+  using render::srgb;
+  constexpr float most = 0.05F;
+  bar.title = "strain, %";
+  bar.low = -100 * most;
+  bar.high = 100 * most;
+  bar.colors = {srgb(0x1f4fb8), srgb(0x6fb1e8), srgb(0xf2f0e8), srgb(0xf5a13c), srgb(0xc4261d)};
+  // Until the last loop, each colour's first channel holds the particle's strongest strain.
+  std::vector<render::Color>& colors = mesh.geometry.colors;
+  colors.assign(world.size(body), render::Color(0));
+  for (const sim::Spring& spring : world.springs(body)) {
+    const float strain = spring.kind == sim::SpringKind::structural ? world.strain(body, spring) : 0;
+    for (const std::uint32_t end : {spring.a, spring.b}) {
+      if (std::abs(strain) > std::abs(colors[end].r)) colors[end].r = strain;
+    }
+  }
+  for (render::Color& color : colors) color = render::color_at(bar.colors, (color.r / most + 1) / 2);
+  mesh.material = {.faceted = mesh.material.faceted, .wireframe = mesh.material.wireframe};
+}
+
+// True if any kind is shown.
+bool draw_springs(const sim::World& world, sim::BodyId body, const Settings& settings,
+                  render::DrawList& list) {
+  using namespace render::palette;
+  const char* names[] = {"structural", "shear", "bend"};
+  const render::Color colors[] = {ink, green, violet};
+  const bool is_shown[] = {settings.on("show_structural"), is_declared_and_on(settings, "show_shear"),
+                           is_declared_and_on(settings, "show_bend")};
+  if (std::ranges::count(is_shown, true) == 0) return false;
+  for (int kind = 0; kind < 3; ++kind) {
+    if (is_shown[kind]) list.legend.add() = {names[kind], colors[kind]};
+  }
+  const float width = world.size(body) > 1000 ? 0.8F : 1.6F;
+  for (const sim::Spring& spring : world.springs(body)) {
+    const int kind = static_cast<int>(spring.kind);
+    if (is_shown[kind])
+      list.lines.push_back(
+          {world.position(body, spring.a), world.position(body, spring.b), colors[kind], width});
+  }
+  return true;
+}
+
+}  // namespace
+
+SoftScene::SoftScene(sim::BodyDef body)
+    : body_(world_.add(std::move(body))),
+      pin_(world_.add(sim::PinDef{body_})),
+      push_(world_.add(sim::ForceDef{body_})) {}
+
+sim::LatticeDef SoftScene::level_sheet(const Settings& settings, float height) {
+  return {.size = {settings.real("width"), 0, settings.real("depth")},
+          .count = {settings.integer("columns"), 1, settings.integer("rows")},
+          .placement = {.position = {0, height, 0}}};
+}
+
+std::size_t SoftScene::middle_of_sheet(const Settings& settings) {
+  return settings.integer("rows") / 2 * settings.integer("columns") + settings.integer("columns") / 2;
+}
+
+void SoftScene::configure(const Settings& settings) {
+  std::vector<std::size_t> pinned;
+  for (const double index : settings.list("pinned")) {
+    if (index != std::floor(index) || index >= static_cast<double>(world_.size(body_))) {
+      throw sim::InputError(fmt::format("pinned: there is no particle {}; they are numbered from 0 to {}",
+                                        index, world_.size(body_) - 1));
+    }
+    pinned.push_back(static_cast<std::size_t>(index));
+  }
+
+  sim::WorldDef world{.gravity = settings.real("gravity"),
+                      .drag = settings.real("drag"),
+                      .ground_friction = settings.real("friction"),
+                      .self_collision = is_declared_and_on(settings, "self_collision"),
+                      .integrator = settings.text("integrator"),
+                      .substeps = settings.integer("substeps"),
+                      .may_sleep = settings.on("sleep")};
+  const bool is_sheet = settings.declaration().find("shear") != nullptr;
+  sim::SpringMaterial material{.mass = settings.real("mass"),
+                               .spring = settings.real("spring"),
+                               .damper = settings.real("damper"),
+                               .shear = is_sheet ? settings.real("shear") : 1,
+                               .bend = is_sheet ? settings.real("bend") : 1,
+                               .friction = settings.real("friction")};
+  adjust(settings, world, material);
+  sim::World changed = world_;  // so that a value which is refused changes nothing
+  changed.change(world);
+  changed.change(body_, material);
+  if (pinned != pinned_) changed.change(pin_, {body_, pinned});
+  world_ = std::move(changed);
+  pinned_ = std::move(pinned);
+}
+
+void SoftScene::push(const Settings& settings, std::size_t particle, glm::vec3 direction) {
+  const double now = world_.time();
+  world_.change(push_, {body_,
+                        {particle},
+                        settings.real("force") * direction,
+                        now,
+                        now + settings.number("force_steps") * settings.number("dt")});
+}
+
+bool SoftScene::grab(const Pointer& pointer, Settings& settings) {
+  std::vector<glm::vec3> positions;
+  world_.copy_positions(body_, positions);
+  const std::optional<std::size_t> particle = pointer.pick(
+      positions, world_.shape(body_).springs.empty() ? 0 : world_.shape(body_).springs[0].rest * 0.4F);
+  if (!particle) return false;
+  if (pointer.secondary) {
+    std::vector<double> pinned = settings.list("pinned");
+    if (std::erase(pinned, static_cast<double>(*particle)) == 0)
+      pinned.push_back(static_cast<double>(*particle));
+    settings.set("pinned", pinned);
+  } else {
+    grip_ = {*particle, positions[*particle], pointer.direction};
+    world_.hold(body_, grip_->particle, grip_->target);
+  }
+  return true;
+}
+
+void SoftScene::drag(const Pointer& pointer, Settings& /*settings*/) {
+  if (!grip_) return;
+  grip_->target = pointer.on_plane(grip_->target, grip_->facing);
+  world_.hold(body_, grip_->particle, grip_->target);
+}
+
+void SoftScene::release() {
+  grip_.reset();
+  world_.let_go();
+}
+
+void SoftScene::measure(const Settings& /*settings*/, Readings& readings) const {
+  const sim::Measures m = world_.measure();
+  readings.set("kinetic_energy", m.kinetic_energy);
+  readings.set("potential_energy", m.potential_energy);
+  readings.set("spring_energy", m.spring_energy);
+  readings.set("energy", m.kinetic_energy + m.potential_energy + m.spring_energy);
+  readings.set("mean_strain", m.mean_strain);
+  readings.set("max_strain", m.max_strain);
+  readings.set("substeps_taken", world_.substeps_taken());
+}
+
+std::optional<Body> SoftScene::body(const Settings& /*settings*/) const {
+  Body result{.triangles = world_.shape(body_).triangles};
+  world_.copy_positions(body_, result.vertices);
+  if (result.triangles.empty()) {
+    for (const sim::Spring& spring : world_.springs(body_)) result.lines.emplace_back(spring.a, spring.b);
+  }
+  return result;
+}
+
+glm::vec3 SoftScene::center() const {
+  render::Bounds bounds;
+  for (std::size_t i = 0; i < world_.size(body_); ++i) bounds.add(world_.position(body_, i));
+  return bounds.center();
+}
+
+void SoftScene::draw_body(const Settings& settings, const render::Material& material, float pin_radius,
+                          render::DrawList& list) const {
+  // The surface would hide the springs that lie in it or behind it.
+  const bool shows_springs = draw_springs(world_, body_, settings, list);
+  if (!shows_springs && !world_.shape(body_).triangles.empty()) {
+    render::Mesh& mesh = list.meshes.add();
+    world_.copy_positions(body_, mesh.geometry.positions);
+    mesh.geometry.triangles = world_.shape(body_).triangles;
+    constexpr float checks_per_metre = 8;
+    for (const glm::vec2 uv : world_.shape(body_).uvs) mesh.geometry.uvs.push_back(checks_per_metre * uv);
+    mesh.material = material;
+    mesh.material.wireframe = settings.on("wireframe");
+    if (settings.on("show_strain")) color_by_strain(world_, body_, mesh, list.color_bar);
+  }
+  for (const std::size_t particle : pinned_)
+    list.spheres.push_back({world_.position(body_, particle), pin_radius, render::palette::ink});
+  if (grip_) {
+    list.spheres.push_back({world_.position(body_, grip_->particle), pin_radius, render::palette::orange});
+    list.lines.push_back(
+        {world_.position(body_, grip_->particle), grip_->target, render::palette::orange, 2, true});
+  }
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,309 @@
+#include "app/simulation/recording.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "app/scene/registry.hpp"
+#include "app/simulation/first_defaults.hpp"
+#include "app/simulation/simulation.hpp"
+#include "app/simulation/toml_file.hpp"
+#include "app/terminal/progress.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/io/output_file.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int format_version = 1;
+
+// toml++ would write a float with 17 digits, and an event on many lines.
+struct Writer {
+  const Declaration& declaration;
+  fs::path folder;
+
+  static std::string text(const std::string& value) {
+    std::ostringstream stream;
+    stream << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
+    return stream.str();
+  }
+  template <class Real>
+  static std::string real(Real value) {
+    const std::string digits = fmt::format("{}", value);
+    return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
+  }
+  static std::string reals(std::initializer_list<float> values) {
+    std::vector<std::string> texts;
+    for (const float value : values) texts.push_back(real(value));
+    return fmt::format("[{}]", fmt::join(texts, ", "));
+  }
+  std::string table(const std::vector<Assignment>& assignments) const {
+    std::vector<std::string> pairs;
+    for (auto set = assignments.begin(); set != assignments.end(); ++set) {
+      if (std::ranges::count(set + 1, assignments.end(), set->name, &Assignment::name) > 0) continue;
+      pairs.push_back(
+          text(set->name) + " = " +
+          text(names_a_file(declaration, *set) ? fs::proximate(set->value, folder).string() : set->value));
+    }
+    return fmt::format("{{{}}}", fmt::join(pairs, ", "));
+  }
+  static std::string ray(const Pointer& p) {
+    return reals({p.origin.x, p.origin.y, p.origin.z, p.direction.x, p.direction.y, p.direction.z, p.reach,
+                  p.spread}) +
+           (p.secondary ? ", secondary = true" : "");
+  }
+
+  std::string operator()(const Assignment& event) const { return "set = " + table({event}); }
+  std::string operator()(const KeyPress& event) const { return "key = " + text(event.key); }
+  std::string operator()(const Grab& event) const { return "grab = " + ray(event.pointer); }
+  std::string operator()(const Drag& event) const { return "drag = " + ray(event.pointer); }
+  std::string operator()(const Release& /*event*/) const { return "release = true"; }
+  std::string operator()(const Seek& event) const { return "seek = " + real(event.time); }
+  std::string operator()(const Restart& event) const { return "restart = " + table(event.assignments); }
+};
+
+struct Reader {
+  const TomlFile& file;
+  const Declaration& declaration;
+  fs::path folder;
+  std::vector<Assignment> files;   // the scene's, so far
+  std::optional<Settings> opened;  // has the parameters that those files add, once they have been needed
+  // Changing a file in the past keeps the later events, which may be for the joints of the file before.
+  bool has_changed_file = false;
+
+  // Nothing if it cannot be known until the recording plays.
+  const Parameter* parameter_named(const toml::node& node, const Assignment& set) {
+    if (const Parameter* parameter = declaration.find(set.name)) return parameter;
+    if (has_changed_file) return nullptr;
+    file.at(node, [&] {
+      if (!opened) opened = Simulation(declaration.name, files).settings();
+      if (opened->declaration().find(set.name) == nullptr) opened->assign(set);  // which says so
+    });
+    return opened->declaration().find(set.name);
+  }
+
+  // A saved run may hold a number that is too near 0 for --set, and must still open.
+  void round_tiny_value(const toml::node& node, const Parameter& parameter, Assignment& set) const {
+    const std::optional<std::string> rounded = parameter.without_tiny_numbers(set.value);
+    if (!rounded) return;
+    warn(file.located(node,
+                      fmt::format("{}: {} is too small, and is taken as {}", set.name, set.value, *rounded)));
+    set.value = *rounded;
+  }
+
+  // A person who edits a recording may well write 200 or [0, 5] for "200" or "0,5".
+  std::string value_text(const toml::node& node) const {
+    if (node.is_boolean()) return to_text(*node.value<bool>());
+    if (node.is_number()) return fmt::format("{}", file.number(node));
+    if (!node.is_array()) return file.as<std::string>(node, "text or a number").get();
+    std::vector<double> numbers;
+    for (const toml::node& item : *node.as_array()) numbers.push_back(file.number(item));
+    return fmt::format("{}", fmt::join(numbers, ","));
+  }
+
+  std::vector<Assignment> assignments(const toml::node& node) {
+    std::map<toml::source_position, std::pair<const toml::node*, Assignment>>
+        in_order;  // one may undo part of another
+    for (const auto& [name, value] : file.as<toml::table>(node, "a table of parameters")) {
+      Assignment set{std::string(name.str()), value_text(value)};
+      if (names_a_file(declaration, set)) {
+        set.value = (folder / set.value).string();
+        if (std::error_code error; !fs::exists(set.value, error)) {
+          file.fail(
+              value,
+              fmt::format(
+                  "this recording needs the file {}, which is missing; put it back, or correct this line",
+                  set.value));
+        }
+      }
+      if (const Parameter* known = declaration.find(set.name);
+          known && known->kind == Parameter::Kind::file) {
+        files.push_back(set);
+        opened.reset();
+      }
+      in_order[value.source().begin] = {&value, std::move(set)};
+    }
+    std::vector<Assignment> result;
+    for (auto& entry : in_order) {
+      const toml::node& value = *entry.second.first;
+      Assignment& set = result.emplace_back(std::move(entry.second.second));
+      if (const Parameter* parameter = parameter_named(value, set)) {
+        round_tiny_value(value, *parameter, set);
+        file.at(value, [&] { parameter->parse(set.value); });
+      }
+    }
+    return result;
+  }
+
+  template <std::size_t count>
+  std::array<float, count> reals(const toml::node& node) const {
+    const toml::array& items = file.as<toml::array>(node, "a list of numbers");
+    if (items.size() != count)
+      file.fail(node, fmt::format("this takes {} numbers, not {}", count, items.size()));
+    std::array<float, count> result{};
+    for (std::size_t i = 0; i < count; ++i) result[i] = static_cast<float>(file.number(items[i]));
+    return result;
+  }
+
+  Pointer ray(const toml::node& node, const toml::table& entry) const {
+    const auto r = reals<8>(node);
+    if (std::abs(std::hypot(r[3], r[4], r[5]) - 1) > 1e-2F ||
+        std::hypot(r[0], r[1], r[2]) > sim::limits::coordinate)
+      file.fail(node, "a ray is an origin within the limits, a direction of length 1, a reach and a spread");
+    if (r[6] < 0 || r[7] < 0) file.fail(node, "a ray's reach and spread must not be negative");
+    const toml::node* secondary = entry.get("secondary");
+    return {{r[0], r[1], r[2]},
+            {r[3], r[4], r[5]},
+            r[6],
+            r[7],
+            secondary != nullptr && file.as<bool>(*secondary, "true or false").get()};
+  }
+
+  KeyPress key(const toml::node& node) const {
+    const std::string& name = file.as<std::string>(node, "a key's name").get();
+    std::vector<std::string> known;
+    for (const Key& key : keys_of(declaration)) known.push_back(key.name);
+    if (std::ranges::count(known, name) > 0) return {name};
+    file.fail(node,
+              fmt::format("{} has no key {}{}", declaration.name, sim::in_quotes(name),
+                          known.empty() ? "" : fmt::format("; its keys are {}", fmt::join(known, " "))));
+  }
+
+  Event event(const toml::table& entry) {
+    file.allow_only(entry, {"step", "key", "grab", "drag", "secondary", "seek", "restart", "release", "set"});
+    std::vector<std::string_view> kinds;
+    for (const char* kind : {"key", "grab", "drag", "seek", "restart", "release", "set"}) {
+      if (entry.contains(kind)) kinds.emplace_back(kind);
+    }
+    if (kinds.empty())
+      file.fail(entry, "an event needs one of key, grab, drag, release, seek, restart and set");
+    if (kinds.size() > 1) {
+      file.fail(entry, fmt::format("this event has `{}`; give each an event of its own, with the same step",
+                                   fmt::join(kinds, "` and `")));
+    }
+    const std::string_view kind = kinds[0];
+    const toml::node& node = *entry.get(kind);
+    if (kind == "grab") return Grab{ray(node, entry)};
+    if (kind == "drag") return Drag{ray(node, entry)};
+    if (entry.contains("secondary")) file.fail(entry, "`secondary` goes only with `grab` or `drag`");
+    if (kind == "key") return key(node);
+    if (kind == "restart") return Restart{assignments(node)};
+    if (kind == "release") {
+      if (!file.as<bool>(node, "true").get())
+        file.fail(node, "`release` must be true; or leave the event out");
+      return Release{};
+    }
+    if (kind == "seek") {
+      if (declaration.find("dt") != nullptr)
+        warn(
+            file.located(node, fmt::format("`seek` does nothing in {}, which is no clip", declaration.name)));
+      return Seek{file.number(node)};
+    }
+    const std::vector<Assignment> set = assignments(node);
+    if (set.size() != 1)
+      file.fail(entry, "an event's `set` takes one parameter; give each an event of its own");
+    has_changed_file |= !files.empty() && files.back() == set[0];
+    return set[0];
+  }
+
+  // Calls read(step, entry) for each entry of a list that is in order of steps.
+  template <class Read>
+  void each_entry(std::string_view name, const Read& read) const {
+    if (!file.root().contains(name)) return;
+    std::int64_t earliest = 0;
+    for (const toml::node& node : file.as<toml::array>(*file.root().get(name), "a list")) {
+      const toml::table& entry = file.as<toml::table>(node, "a table");
+      const std::int64_t step = file.as<std::int64_t>(file.required(entry, "step"), "a whole number").get();
+      if (step < 0) file.fail(entry, "a step must not be negative");
+      if (step < earliest)
+        file.fail(entry, fmt::format("steps must be in order, and {} comes after {}", step, earliest));
+      read(earliest = step, entry);
+    }
+  }
+};
+
+}  // namespace
+
+std::string Recording::Source::located(int line, std::string_view cause) const {
+  return fmt::format("{}:{}: {}", file.string(), line, cause);
+}
+
+std::vector<Assignment> assignments_of(const Event& event) {
+  if (const auto* assignment = std::get_if<Assignment>(&event)) return {*assignment};
+  if (const auto* restart = std::get_if<Restart>(&event)) return restart->assignments;
+  return {};
+}
+
+bool names_a_file(const Declaration& declaration, const Assignment& assignment) {
+  const Parameter* parameter = declaration.find(assignment.name);
+  return parameter != nullptr && parameter->kind == Parameter::Kind::file && !assignment.value.empty();
+}
+
+Orbit Recording::orbit_at(std::int64_t step) const {
+  const auto next = std::ranges::lower_bound(camera, std::max<std::int64_t>(step, 1), {}, &CameraMove::step);
+  return next == camera.begin() ? Orbit{} : std::prev(next)->orbit;
+}
+
+void save_recording(const Recording& recording, const fs::path& path) {
+  sim::OutputFile file(path);
+  const Writer writer{scene_type(recording.scene).declaration, fs::absolute(path).parent_path()};
+  file.write(fmt::format(
+      "# A kinelab recording. Play it with `kinelab open FILE`, or export it with `kinelab run FILE`.\n"
+      "version = {}\nscene = {}\nseed = {}\nduration = {}\nset = {}\n\nevents = [\n",
+      format_version, Writer::text(recording.scene), recording.seed, Writer::real(recording.duration),
+      writer.table(with_changed_defaults(writer.declaration, recording.assignments))));
+  for (const auto& [step, event] : recording.events) {
+    file.write(fmt::format("  {{step = {}, {}}},\n", step, std::visit(writer, event)));
+  }
+  file.write("]\n\ncamera = [\n");
+  for (const auto& [step, orbit] : recording.camera) {
+    file.write(fmt::format("  {{step = {}, orbit = {}}},\n", step,
+                           Writer::reals({orbit.yaw, orbit.pitch, orbit.zoom, orbit.pan.x, orbit.pan.y})));
+  }
+  file.write("]\n");
+  file.commit();
+}
+
+Recording load_recording(const fs::path& path) {
+  const TomlFile file(path, "recording", format_version);
+  const toml::table& root = file.root();
+  file.allow_only(root, {"version", "scene", "seed", "duration", "set", "events", "camera"});
+
+  Recording recording{.source = {path}};
+  const toml::node& scene = file.required(root, "scene");
+  recording.scene = file.as<std::string>(scene, "a scene's name").get();
+  file.at(scene, [&] { scene_type(recording.scene); });
+  Reader reader{file, scene_type(recording.scene).declaration, path.parent_path()};
+  if (const auto* seed = root.get("seed")) {
+    if (file.number(*seed) < 0) file.fail(*seed, "the seed must not be negative");
+    recording.seed = file.as<std::int64_t>(*seed, "a whole number").get();
+  }
+  if (const auto* duration = root.get("duration")) {
+    recording.duration = file.number(*duration);
+    if (recording.duration < 0) file.fail(*duration, "the duration must not be negative");
+  }
+  if (const auto* set = root.get("set")) {
+    recording.assignments = reader.assignments(*set);
+    recording.source.set_line = TomlFile::line_of(*set);
+  }
+  reader.each_entry("events", [&](std::int64_t step, const toml::table& entry) {
+    recording.events.push_back({step, reader.event(entry)});
+    recording.source.event_lines.push_back(TomlFile::line_of(entry));
+  });
+  reader.each_entry("camera", [&](std::int64_t step, const toml::table& entry) {
+    file.allow_only(entry, {"step", "orbit"});
+    const auto r = reader.reals<5>(file.required(entry, "orbit"));
+    if (!(r[2] > 0)) file.fail(entry, "the zoom must be more than 0");
+    recording.camera.push_back({step, {r[0], r[1], r[2], {r[3], r[4]}}});
+  });
+  recording.assignments = with_first_defaults(reader.declaration, std::move(recording.assignments));
+  if (root.contains("set")) recording.source.assignments = static_cast<int>(recording.assignments.size());
+  return recording;
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <filesystem>
+
+#include "app/simulation/event.hpp"
+#include "app/simulation/orbit.hpp"
+
+namespace kinelab::app {
+
+// All that is needed to make a run again, to the last bit.
+struct Recording {
+  struct CameraMove {
+    std::int64_t step;
+    Orbit orbit;
+  };
+
+  // Where a recording was read from, for the mistakes that come to light only as it plays.
+  struct Source {
+    std::filesystem::path file;
+    int set_line = 0;
+    int assignments = 0;  // how many of the first came from that line
+    std::vector<int> event_lines;
+
+    std::string located(int line, std::string_view cause) const;
+  };
+
+  std::string scene;
+  std::vector<Assignment> assignments;
+  std::uint64_t seed = 1;
+  std::vector<StampedEvent> events;  // in order
+  std::vector<CameraMove> camera;    // in order
+  double duration = 0;               // s; 0 for a run that has not begun
+  Source source;
+
+  // The camera as it was when this step arrived.
+  Orbit orbit_at(std::int64_t step) const;
+};
+
+// Those that an event makes, if any.
+std::vector<Assignment> assignments_of(const Event& event);
+bool names_a_file(const Declaration& declaration, const Assignment& assignment);
+
+// The format is TOML; docs/formats.md describes it. Paths in it are relative to the recording's own folder.
+void save_recording(const Recording& recording, const std::filesystem::path& path);
+// Throws sim::InputError with the line, also if a file that it needs is missing.
+Recording load_recording(const std::filesystem::path& path);
+
+}  // namespace kinelab::app

@@ -1,0 +1,36 @@
+#include "app/simulation/target.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/scene/registry.hpp"
+#include "sim/core/error.hpp"
+#include "sim/io/input_file.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+Recording resolve_target(const std::string& target) {
+  const bool is_scene = std::ranges::any_of(
+      scene_types(), [&](const SceneType& type) { return type.declaration.name == target; });
+  std::error_code error;
+  const bool is_file =
+      target.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(target, error);
+  if (is_scene || !is_file) return {scene_type(target).declaration.name};
+
+  const std::string extension = sim::lower_case(std::filesystem::path(target).extension().string());
+  if (extension == ".toml") return load_recording(target);
+  for (const SceneType& type : scene_types()) {
+    if (type.open == nullptr) continue;
+    if (auto assignments = type.open(target, extension))
+      return {type.declaration.name, std::move(*assignments)};
+  }
+  sim::read_file(target);  // which says best why a file cannot be read
+  throw sim::InputError(
+      fmt::format("{}: kinelab does not know this kind of file; it opens bones, fluid and springs scripts, "
+                  ".amc, .asf, .bvh, .gltf, .glb, .vrm, .obj and .toml",
+                  target));
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,43 @@
+# What keeps the build short. Most of a small file's time goes to the libraries' headers and templates, so the common
+# headers are parsed once for all targets, and the files of one folder are compiled as one batch.
+set(KINELAB_COMMON_HEADERS <algorithm> <cmath> <deque> <filesystem> <functional> <future> <map> <memory> <optional>
+    <span> <string> <variant> <vector> <fmt/format.h> <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp>)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+add_library(kinelab_headers STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
+target_link_libraries(kinelab_headers PRIVATE fmt::fmt glm::glm)
+target_precompile_headers(kinelab_headers PRIVATE ${KINELAB_COMMON_HEADERS})
+
+# kinelab_sources(target patterns... [OPTIONS flags...] [READERS]) adds the files that match, also in subfolders, as
+# one batch for each folder. The files of a batch share an unnamed namespace, so their private names must differ.
+# READERS lets libFuzzer see their branches, which in the solvers would only slow the tests.
+function(kinelab_sources target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg READERS "" OPTIONS)
+  if(arg_READERS AND KINELAB_SANITIZE)
+    list(APPEND arg_OPTIONS -fsanitize=fuzzer-no-link)
+  endif()
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
+  target_sources(${target} PRIVATE ${sources})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${KINELAB_BATCHES} UNITY_BUILD_MODE GROUP)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+    string(MAKE_C_IDENTIFIER ${folder} batch)
+    # A Highway kernel's file includes itself once for each instruction set, so it is compiled alone.
+    file(STRINGS ${source} is_kernel REGEX "hwy/foreach_target.h" LIMIT_COUNT 1)
+    if(KINELAB_BATCHES AND NOT is_kernel)
+      set_property(SOURCE ${source} PROPERTY UNITY_GROUP ${batch})
+      set(source ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${batch}_cxx.cxx)
+    endif()
+    if(arg_OPTIONS)
+      set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS ${arg_OPTIONS})
+    endif()
+  endforeach()
+endfunction()
+
+# A static library of our own code, to be filled by kinelab_sources.
+function(kinelab_library target)
+  add_library(${target} STATIC)
+  kinelab_warnings(${target})
+  target_link_libraries(${target} PUBLIC glm::glm fmt::fmt)
+  target_precompile_headers(${target} REUSE_FROM kinelab_headers)
+endfunction()

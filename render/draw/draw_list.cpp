@@ -1,0 +1,22 @@
+#include "render/draw/draw_list.hpp"
+
+namespace kinelab::render {
+
+void DrawList::clear() {
+  stage = {};
+  meshes.clear();
+  spheres.clear();
+  boxes.clear();
+  rods.clear();
+  bones.clear();
+  lines.clear();
+  sprites.clear();
+  pictures.clear();
+  labels.clear();
+  legend.clear();
+  color_bar.colors.clear();
+  lights.clear();
+  flat = false;
+}
+
+}  // namespace kinelab::render
