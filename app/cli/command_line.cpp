@@ -42,12 +42,16 @@ struct Request {
     Recording result = resolve_target(target);
     if (!preset.empty()) add_preset(result);
     result.assignments.insert(result.assignments.end(), assignments.begin(), assignments.end());
+    for (Assignment& assignment : result.assignments) {
+      if (result.file && assignment.name == "dt") assignment.name = "world.dt";  // as --dt gives it
+    }
+    require_known_keys(run.presses, result);
     result.seed = seed.value_or(result.seed);
     return result;
   }
 
   void add_preset(Recording& start) const {
-    const Declaration& scene = scene_type(start.scene).declaration;
+    const Declaration scene = start.type()->declaration;
     for (const Assignment& set : scene.preset(preset).assignments) {
       for (const Assignment& earlier : start.assignments) {
         if (earlier.name != set.name || !names_a_file(scene, earlier)) continue;
@@ -104,7 +108,8 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
   RunOptions& run = request.run;
   command
       .add_option("TARGET", request.target,
-                  "A scene's name, or a file: a script, .amc, .asf, .bvh, .gltf, .glb, .vrm, .obj or .toml")
+                  "A scene's name, or a file: a .toml scene or recording, a script, .amc, .asf, .bvh, .gltf, "
+                  ".glb, .vrm or .obj")
       ->type_name("")
       ->required(name != "open");
   add_option(
@@ -265,7 +270,7 @@ void add_list_command(CLI::App& app, Request& request) {
     const Declaration* scene = nullptr;
     if (*target) {
       const Recording recording = request.recording();
-      scene = &opened.emplace(recording.scene, recording.assignments).declaration();
+      scene = &opened.emplace(recording.type(), recording.assignments).declaration();
     }
     print(*json       ? scenes_json(scene)
           : *markdown ? scenes_markdown(scene)

@@ -117,9 +117,10 @@ std::string scene_details(const Declaration& scene) {
 
 std::string scenes_json(const Declaration* scene) {
   Json all = Json::array();
-  for (const SceneType& type : scene_types()) {
-    if (scene == nullptr || scene->name == type.declaration.name)
-      all.push_back(json_of(scene ? *scene : type.declaration));
+  if (scene != nullptr) {
+    all.push_back(json_of(*scene));
+  } else {
+    for (const SceneType& type : scene_types()) all.push_back(json_of(type.declaration));
   }
   return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

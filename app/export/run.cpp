@@ -73,11 +73,18 @@ void run_command(const Recording& recording, const RunOptions& options) {
   const std::int64_t frames = options.frames_for(recording, playback.simulation());
   FilePlan files = options.plan(recording, playback.simulation(), frames);
   files.check_command();
-  warn_of_each(playback.simulation().scene().warnings());
+  NewWarnings warnings;
+  const auto pass_on_warnings = [&] {
+    warn_of_each(warnings.among(playback.simulation().scene().warnings()));
+  };
+  pass_on_warnings();
   warn_of_late_presses(options.presses, frames);
   try {
     Progress progress(recording.scene, frames);
-    write_frames(playback, frames, options, [&] { progress.advance(); });
+    write_frames(playback, frames, options, [&] {
+      pass_on_warnings();
+      progress.advance();
+    });
   } catch (const sim::Diverged&) {
     warn_of_each(files.stale_frames());
     throw;

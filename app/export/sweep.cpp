@@ -27,6 +27,7 @@ struct Cell {
   std::vector<std::string> caption;  // NAME = VALUE for each, and then how it ended
   std::string failure;
   CsvText probes, joints;
+  NewWarnings warnings{shown.scene().warnings()};  // since its start
 };
 
 // The last parameter changes fastest.
@@ -88,13 +89,11 @@ FilePlan plan_of(const std::vector<Cell>& cells, std::int64_t frames, const RunO
 }
 
 void warn_before(const std::vector<Cell>& cells, std::int64_t frames, const RunOptions& options) {
-  std::set<std::string> given;
+  NewWarnings warnings;
   std::set<double> rates;
   for (const Cell& cell : cells) {
     rates.insert(cell.playback.fps());
-    for (const std::string& warning : cell.shown.scene().warnings()) {
-      if (given.insert(warning).second) warn(warning);
-    }
+    warn_of_each(warnings.among(cell.shown.scene().warnings()));
   }
   if (rates.size() > 1 && options.wants_pictures())
     warn(
@@ -210,6 +209,10 @@ void sweep_command(const Recording& recording, const std::vector<Variation>& var
   for (std::int64_t frame = 0; frame < frames; ++frame) {
     sim::parallel_chunks(cells.size(), 1,
                          [&](std::size_t i, std::size_t /*end*/) { advance(cells[i], i, frame, options); });
+    for (Cell& cell : cells) {
+      for (const std::string& warning : cell.warnings.among(cell.playback.simulation().scene().warnings()))
+        warn(fmt::format("{}: {}", fmt::join(cell.caption, ", "), warning));
+    }
     if (grid) grid->write(cells);
     progress->advance();
   }

@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "app/gallery/imported_mesh.hpp"
-
 namespace kinelab::app {
 
 namespace {
@@ -79,13 +77,8 @@ void add_joints_rows(CsvText& csv, const Simulation& simulation, std::int64_t fr
 
 std::string obj_text(const Body& body) {
   for (const glm::vec3& v : body.vertices) require_finite(v, "the position of a vertex");
-  if (body.source) return body.source->obj_text(body.vertices);
-  std::string text;
-  const auto out = std::back_inserter(text);
-  for (const glm::vec3& v : body.vertices) fmt::format_to(out, "v {} {} {}\n", v.x, v.y, v.z);
-  for (const glm::uvec3& f : body.triangles) fmt::format_to(out, "f {} {} {}\n", f.x + 1, f.y + 1, f.z + 1);
-  for (const glm::uvec2& l : body.lines) fmt::format_to(out, "l {} {}\n", l.x + 1, l.y + 1);
-  return text;
+  return body.source ? body.source->obj_text(body.vertices)
+                     : plain_obj_text(body.vertices, body.triangles, body.lines);
 }
 
 }  // namespace kinelab::app

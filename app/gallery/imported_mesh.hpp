@@ -9,7 +9,7 @@
 namespace kinelab::app {
 
 // A user's OBJ file, stood upright on the stage at a known size, with the way back to the file's own frame.
-class ImportedMesh {
+class ImportedMesh : public ObjLayout {
  public:
   struct Placement {
     std::string up;  // a value of the parameter `up`
@@ -29,7 +29,7 @@ class ImportedMesh {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // The file as it would be if positions() were these: every vertex in order, in the file's own frame.
-  std::string obj_text(std::span<const glm::vec3> moved) const;
+  std::string obj_text(std::span<const glm::vec3> moved) const override;
 
  private:
   sim::ObjSurface surface_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,6 +30,8 @@ struct Preset {
   std::vector<Assignment> assignments;
 };
 
+struct SceneFile;
+
 // All that a scene says about itself.
 struct Declaration {
   std::string name;
@@ -41,6 +44,8 @@ struct Declaration {
   std::vector<Probe> probes;
   std::vector<Plot> plots;
   std::vector<Preset> presets;
+  std::string time_step = "dt";                 // the parameter that is the length of a step
+  std::shared_ptr<const SceneFile> scene_file;  // that all this came from, unless the scene is built in
 
   // The heading of the parameters added from now on. The window starts with the first two groups open.
   std::string group;

@@ -57,8 +57,10 @@ std::string parse_choice(const Parameter& parameter, std::string_view text) {
 }
 
 std::vector<double> parse_list(const Parameter& parameter, std::string_view text) {
+  std::string bare(text);  // a list may be typed as a scene file writes it
+  std::erase_if(bare, [](char c) { return c == '[' || c == ']'; });
   std::vector<double> numbers;
-  for (const std::string_view item : sim::split(text, ','))
+  for (const std::string_view item : sim::split(bare, ','))
     numbers.push_back(parse_valid_number(parameter, item));
   if (parameter.list_length != 0 && numbers.size() != parameter.list_length) {
     throw sim::InputError(fmt::format("it takes {} numbers with commas between, not {}",

@@ -54,6 +54,7 @@ struct Parameter {
   std::size_t list_length = 0;  // 0 for any
 
   bool needs_restart = false;
+  bool moves_defaults = false;  // of other parameters, so that Scene::refine is called again when it changes
   std::string raise_key, lower_key;
   std::string switches_off;  // a toggle that becomes false when a user sets this one
 

@@ -39,22 +39,32 @@ class Readings {
   Readings(const Declaration& declaration, std::span<double> values)
       : declaration_(declaration), values_(values) {}
   void set(std::string_view probe, double value);
+  std::span<double> all() { return values_; }
 
  private:
   const Declaration& declaration_;
   std::span<double> values_;
 };
 
-class ImportedMesh;
+// How a body is written as an OBJ file, if that takes more than its vertices and faces.
+class ObjLayout {
+ public:
+  virtual ~ObjLayout() = default;
+  virtual std::string obj_text(std::span<const glm::vec3> vertices) const = 0;
+};
 
 // The simulated or skinned thing alone, for --obj. Indices count from 0.
 struct Body {
   std::vector<glm::vec3> vertices;
   std::vector<glm::uvec3> triangles;
   std::vector<glm::uvec2> lines;
-  // The file that the vertices came from, if any. They are then written back into it, in its own frame.
-  std::shared_ptr<const ImportedMesh> source;
+  // The file or files that the vertices came from, if any. They are then written back into that form.
+  std::shared_ptr<const ObjLayout> source;
 };
+
+// The `v`, `f` and `l` lines of an OBJ file, to follow a text that has so many vertices.
+std::string plain_obj_text(std::span<const glm::vec3> vertices, std::span<const glm::uvec3> triangles,
+                           std::span<const glm::uvec2> lines, std::size_t earlier_vertices = 0);
 
 // A joint, for --joints and the joint tree.
 struct JointPosition {

@@ -1,5 +1,6 @@
 #include "app/simulation/input_files.hpp"
 
+#include "app/scene_file/scene_file.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::app {
@@ -7,6 +8,7 @@ namespace kinelab::app {
 std::vector<std::filesystem::path> input_files(const Recording& recording, const Simulation& simulation) {
   std::vector<std::filesystem::path> files;
   if (!recording.source.file.empty()) files.push_back(recording.source.file);
+  if (recording.file) files.insert(files.end(), recording.file->inputs.begin(), recording.file->inputs.end());
   const auto add_named = [&](const std::vector<Assignment>& assignments) {
     const std::size_t before = files.size();
     for (const Assignment& assignment : assignments) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/scene/registry.hpp"
+#include "app/scene_file/kinds.hpp"
 #include "app/terminal/interrupt.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
@@ -15,14 +16,14 @@ namespace kinelab::app {
 namespace {
 
 // If the recording's file is to blame, and not a later --set, an error has its line.
-Simulation start_of(const Recording& recording) {
+Simulation first_moment(const Recording& recording) {
   try {
-    return Simulation(recording.scene, recording.assignments, recording.seed);
+    return Simulation(recording.type(), recording.assignments, recording.seed);
   } catch (const sim::InputError& error) {
     if (recording.source.assignments == 0) throw;
     try {
       const auto own = recording.assignments.begin();
-      const Simulation as_saved(recording.scene, {own, own + recording.source.assignments}, recording.seed);
+      const Simulation as_saved(recording.type(), {own, own + recording.source.assignments}, recording.seed);
     } catch (const sim::InputError& own_error) {
       if (std::string_view(own_error.what()) == error.what())
         throw sim::InputError(recording.source.located(recording.source.set_line, error.what()));
@@ -33,7 +34,7 @@ Simulation start_of(const Recording& recording) {
 
 }  // namespace
 
-Player::Player(const Recording& recording) : simulation(start_of(recording)) {}
+Player::Player(const Recording& recording) : simulation(first_moment(recording)) {}
 
 void Player::settle(std::span<const StampedEvent> events) {
   while (next_event < events.size() && events[next_event].step <= simulation.steps()) {
@@ -58,17 +59,21 @@ Press parse_press(std::string_view text) {
   Press press{sim::lower_case(text.substr(0, at)), sim::parse_integer(text.substr(at + 1))};
   if (press.frame < 0) throw sim::InputError("--press takes a frame from 0 on");
   if (press.key == "=") press.key = "+";
+  return press;
+}
 
+void require_known_keys(std::span<const Press> presses, const Recording& recording) {
   std::vector<std::string> keys{"backspace", "left", "right", "up",  "down", "+",   "-",
                                 "space",     ".",    "f1",    "tab", "f12",  "home"};
   for (const SceneType& type : scene_types()) {
     for (const Key& key : keys_of(type.declaration)) keys.push_back(key.name);
   }
-  if (std::ranges::count(keys, press.key) == 0) {
+  for (const Press& press : presses) {
+    if (std::ranges::count(keys, press.key) > 0 || (recording.file && can_be_a_force_key(press.key)))
+      continue;
     throw sim::InputError(fmt::format("no scene has the key {}; 'kinelab list SCENE' shows a scene's keys",
                                       sim::in_quotes(press.key)));
   }
-  return press;
 }
 
 void warn_of_late_presses(std::span<const Press> presses, std::int64_t frames) {

@@ -26,6 +26,8 @@ struct Press {
 
 // Reads KEY@FRAME. Throws sim::InputError.
 Press parse_press(std::string_view text);
+// Throws sim::InputError for a key that no scene has, and that the recording's scene file cannot have.
+void require_known_keys(std::span<const Press> presses, const Recording& recording);
 
 // Of those that no frame comes after, in a run of this many.
 void warn_of_late_presses(std::span<const Press> presses, std::int64_t frames);

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "app/scene/registry.hpp"
+#include "app/scene_file/toml_file.hpp"
 #include "app/simulation/first_defaults.hpp"
+#include "app/simulation/scene_copy.hpp"
 #include "app/simulation/simulation.hpp"
-#include "app/simulation/toml_file.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/io/output_file.hpp"
@@ -20,18 +20,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int format_version = 1;
+// The second version added the copy of a scene file. A recording that has none is still written as the first,
+// which earlier releases open.
+constexpr int format_version = 2;
 
 // toml++ would write a float with 17 digits, and an event on many lines.
 struct Writer {
   const Declaration& declaration;
   fs::path folder;
 
-  static std::string text(const std::string& value) {
-    std::ostringstream stream;
-    stream << toml::toml_formatter(toml::value(value), toml::format_flags::allow_unicode_strings);
-    return stream.str();
-  }
   template <class Real>
   static std::string real(Real value) {
     const std::string digits = fmt::format("{}", value);
@@ -46,9 +43,9 @@ struct Writer {
     std::vector<std::string> pairs;
     for (auto set = assignments.begin(); set != assignments.end(); ++set) {
       if (std::ranges::count(set + 1, assignments.end(), set->name, &Assignment::name) > 0) continue;
-      pairs.push_back(
-          text(set->name) + " = " +
-          text(names_a_file(declaration, *set) ? fs::proximate(set->value, folder).string() : set->value));
+      pairs.push_back(toml_string(set->name) + " = " +
+                      toml_string(names_a_file(declaration, *set) ? fs::proximate(set->value, folder).string()
+                                                                  : set->value));
     }
     return fmt::format("{{{}}}", fmt::join(pairs, ", "));
   }
@@ -59,7 +56,7 @@ struct Writer {
   }
 
   std::string operator()(const Assignment& event) const { return "set = " + table({event}); }
-  std::string operator()(const KeyPress& event) const { return "key = " + text(event.key); }
+  std::string operator()(const KeyPress& event) const { return "key = " + toml_string(event.key); }
   std::string operator()(const Grab& event) const { return "grab = " + ray(event.pointer); }
   std::string operator()(const Drag& event) const { return "drag = " + ray(event.pointer); }
   std::string operator()(const Release& /*event*/) const { return "release = true"; }
@@ -69,8 +66,9 @@ struct Writer {
 
 struct Reader {
   const TomlFile& file;
-  const Declaration& declaration;
+  std::shared_ptr<const SceneType> type;
   fs::path folder;
+  const Declaration& declaration = type->declaration;
   std::vector<Assignment> files;   // the scene's, so far
   std::optional<Settings> opened;  // has the parameters that those files add, once they have been needed
   // Changing a file in the past keeps the later events, which may be for the joints of the file before.
@@ -81,7 +79,7 @@ struct Reader {
     if (const Parameter* parameter = declaration.find(set.name)) return parameter;
     if (has_changed_file) return nullptr;
     file.at(node, [&] {
-      if (!opened) opened = Simulation(declaration.name, files).settings();
+      if (!opened) opened = Simulation(type, files).settings();
       if (opened->declaration().find(set.name) == nullptr) opened->assign(set);  // which says so
     });
     return opened->declaration().find(set.name);
@@ -168,7 +166,8 @@ struct Reader {
     const std::string& name = file.as<std::string>(node, "a key's name").get();
     std::vector<std::string> known;
     for (const Key& key : keys_of(declaration)) known.push_back(key.name);
-    if (std::ranges::count(known, name) > 0) return {name};
+    if (std::ranges::count(known, name) > 0 || (declaration.scene_file && can_be_a_force_key(name)))
+      return {name};
     file.fail(node,
               fmt::format("{} has no key {}{}", declaration.name, sim::in_quotes(name),
                           known.empty() ? "" : fmt::format("; its keys are {}", fmt::join(known, " "))));
@@ -199,7 +198,7 @@ struct Reader {
       return Release{};
     }
     if (kind == "seek") {
-      if (declaration.find("dt") != nullptr)
+      if (declaration.find(declaration.time_step) != nullptr)
         warn(
             file.located(node, fmt::format("`seek` does nothing in {}, which is no clip", declaration.name)));
       return Seek{file.number(node)};
@@ -233,6 +232,14 @@ std::string Recording::Source::located(int line, std::string_view cause) const {
   return fmt::format("{}:{}: {}", file.string(), line, cause);
 }
 
+std::shared_ptr<const SceneType> Recording::type() const {
+  return file ? std::make_shared<const SceneType>(scene_type_of(file)) : shared_scene_type(scene);
+}
+
+Recording start_of(std::shared_ptr<const SceneFile> file) {
+  return {.scene = file->path.string(), .file = std::move(file)};
+}
+
 std::vector<Assignment> assignments_of(const Event& event) {
   if (const auto* assignment = std::get_if<Assignment>(&event)) return {*assignment};
   if (const auto* restart = std::get_if<Restart>(&event)) return restart->assignments;
@@ -251,11 +258,16 @@ Orbit Recording::orbit_at(std::int64_t step) const {
 
 void save_recording(const Recording& recording, const fs::path& path) {
   sim::OutputFile file(path);
-  const Writer writer{scene_type(recording.scene).declaration, fs::absolute(path).parent_path()};
+  const std::shared_ptr<const SceneType> type = recording.type();
+  const Writer writer{type->declaration, fs::absolute(path).parent_path()};
+  const std::string scene = recording.file
+                                ? fs::proximate(fs::absolute(recording.file->path), writer.folder).string()
+                                : recording.scene;
   file.write(fmt::format(
       "# A kinelab recording. Play it with `kinelab open FILE`, or export it with `kinelab run FILE`.\n"
       "version = {}\nscene = {}\nseed = {}\nduration = {}\nset = {}\n\nevents = [\n",
-      format_version, Writer::text(recording.scene), recording.seed, Writer::real(recording.duration),
+      recording.file ? format_version : 1, toml_string(scene), recording.seed,
+      Writer::real(recording.duration),
       writer.table(with_changed_defaults(writer.declaration, recording.assignments))));
   for (const auto& [step, event] : recording.events) {
     file.write(fmt::format("  {{step = {}, {}}},\n", step, std::visit(writer, event)));
@@ -266,19 +278,27 @@ void save_recording(const Recording& recording, const fs::path& path) {
                            Writer::reals({orbit.yaw, orbit.pitch, orbit.zoom, orbit.pan.x, orbit.pan.y})));
   }
   file.write("]\n");
+  if (recording.file) file.write(copy_as_toml(*recording.file));
   file.commit();
 }
+
+bool is_recording(const fs::path& path) { return parse_toml(sim::read_file(path), path).contains("scene"); }
 
 Recording load_recording(const fs::path& path) {
   const TomlFile file(path, "recording", format_version);
   const toml::table& root = file.root();
-  file.allow_only(root, {"version", "scene", "seed", "duration", "set", "events", "camera"});
+  file.allow_only(root, {"version", "scene", "seed", "duration", "set", "events", "camera", "copy"});
 
   Recording recording{.source = {path}};
   const toml::node& scene = file.required(root, "scene");
   recording.scene = file.as<std::string>(scene, "a scene's name").get();
-  file.at(scene, [&] { scene_type(recording.scene); });
-  Reader reader{file, scene_type(recording.scene).declaration, path.parent_path()};
+  if (const toml::node* copy = root.get("copy")) {
+    recording.scene = (path.parent_path() / recording.scene).lexically_normal();
+    recording.file = read_copy(file, *copy, recording.scene);
+  } else {
+    file.at(scene, [&] { scene_type(recording.scene); });
+  }
+  Reader reader{file, recording.type(), path.parent_path()};
   if (const auto* seed = root.get("seed")) {
     if (file.number(*seed) < 0) file.fail(*seed, "the seed must not be negative");
     recording.seed = file.as<std::int64_t>(*seed, "a whole number").get();

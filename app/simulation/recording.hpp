@@ -31,18 +31,27 @@ struct Recording {
   std::vector<CameraMove> camera;    // in order
   double duration = 0;               // s; 0 for a run that has not begun
   Source source;
+  std::shared_ptr<const SceneFile> file;  // unless the scene is built in; `scene` is then its path
 
+  // Throws sim::InputError if there is no such scene.
+  std::shared_ptr<const SceneType> type() const;
   // The camera as it was when this step arrived.
   Orbit orbit_at(std::int64_t step) const;
 };
+
+// A run of the file that has not begun.
+Recording start_of(std::shared_ptr<const SceneFile> file);
 
 // Those that an event makes, if any.
 std::vector<Assignment> assignments_of(const Event& event);
 bool names_a_file(const Declaration& declaration, const Assignment& assignment);
 
 // The format is TOML; docs/formats.md describes it. Paths in it are relative to the recording's own folder.
+// A scene file and the meshes that it names are copied into it.
 void save_recording(const Recording& recording, const std::filesystem::path& path);
 // Throws sim::InputError with the line, also if a file that it needs is missing.
 Recording load_recording(const std::filesystem::path& path);
+// True for a TOML file with a top-level `scene`, which tells a recording from a scene file.
+bool is_recording(const std::filesystem::path& path);
 
 }  // namespace kinelab::app

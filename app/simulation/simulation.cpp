@@ -14,11 +14,6 @@ namespace kinelab::app {
 
 namespace {
 
-// The registry's declarations live as long as the program, so nothing needs to own them.
-std::shared_ptr<const Declaration> registered(const SceneType& type) {
-  return {std::shared_ptr<void>(), &type.declaration};
-}
-
 void assign_known(Settings& settings, const std::vector<Assignment>& assignments) {
   for (const Assignment& assignment : assignments) {
     if (settings.declaration().find(assignment.name) != nullptr) settings.assign(assignment);
@@ -32,7 +27,11 @@ sim::Diverged not_finite(std::string_view what) {
 }
 
 Simulation::Simulation(std::string_view scene, const std::vector<Assignment>& assignments, std::uint64_t seed)
-    : type_(&scene_type(scene)), settings_(registered(*type_), seed) {
+    : Simulation(shared_scene_type(scene), assignments, seed) {}
+
+Simulation::Simulation(std::shared_ptr<const SceneType> type, const std::vector<Assignment>& assignments,
+                       std::uint64_t seed)
+    : type_(std::move(type)), settings_({type_, &type_->declaration}, seed) {
   start({}, assignments);
 }
 
@@ -53,16 +52,11 @@ Simulation::Simulation(const Simulation& other)
 // the values from before a restart, which are dropped if their parameter is gone.
 void Simulation::start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments) {
   const sim::ReadLog log;
-  Settings first(registered(*type_), settings_.seed());
+  Settings first({type_, &type_->declaration}, settings_.seed());
   assign_known(first, kept);
   assign_known(first, assignments);
   std::unique_ptr<Scene> scene = type_->create(first);
-
-  auto declaration = std::make_shared<Declaration>(type_->declaration);
-  scene->refine(*declaration);
-  Settings settings(std::move(declaration), settings_.seed());
-  assign_known(settings, kept);
-  for (const Assignment& assignment : assignments) settings.assign(assignment);
+  Settings settings = refined(*scene, kept, assignments);
 
   // The old scene comes back, with its clock, if the new one refuses the settings.
   const auto earlier = std::tuple(settings_, dt_, time_at_dt_change_, steps_at_dt_change_, scene_epoch_);
@@ -86,6 +80,16 @@ void Simulation::start(const std::vector<Assignment>& kept, const std::vector<As
   files_ = std::make_shared<const std::vector<std::filesystem::path>>(std::move(files));
 }
 
+Settings Simulation::refined(const Scene& scene, const std::vector<Assignment>& kept,
+                             const std::vector<Assignment>& assignments) const {
+  auto declaration = std::make_shared<Declaration>(type_->declaration);
+  scene.refine(*declaration);
+  Settings settings(std::move(declaration), settings_.seed());
+  assign_known(settings, kept);
+  for (const Assignment& assignment : assignments) settings.assign(assignment);
+  return settings;
+}
+
 // Values that are each valid can together make a spring of no length, or overflow.
 void Simulation::require_finite_start() const {
   try {
@@ -101,7 +105,7 @@ void Simulation::adopt(Settings settings) {
   scene_->configure(settings);
   settings_ = std::move(settings);
   const std::optional<Clip> clip = scene_->clip();
-  const double dt = clip ? 1 / clip->rate : settings_.number("dt");
+  const double dt = clip ? 1 / clip->rate : settings_.number(declaration().time_step);
   if (dt != dt_) {
     time_at_dt_change_ = time();
     steps_at_dt_change_ = steps_;
@@ -141,6 +145,8 @@ bool Simulation::apply(const Event& event) {
     // The scene may refuse the value half-way through taking it, so the one that tries is a copy.
     Simulation trial = *this;
     trial.with_settings([&](Settings& settings) { settings.assign(*assignment); });
+    if (parameter != nullptr && parameter->moves_defaults)
+      trial.adopt(refined(*trial.scene_, trial.settings_.changes(), {}));
     *this = std::move(trial);
   } else if (const auto* press = std::get_if<KeyPress>(&event)) {
     return press_key(press->key);

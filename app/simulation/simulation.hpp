@@ -17,6 +17,8 @@ class Simulation {
   // Throws sim::InputError for a bad scene name, assignment or file.
   explicit Simulation(std::string_view scene, const std::vector<Assignment>& assignments = {},
                       std::uint64_t seed = 1);
+  explicit Simulation(std::shared_ptr<const SceneType> type, const std::vector<Assignment>& assignments = {},
+                      std::uint64_t seed = 1);
   Simulation(const Simulation& other);
   Simulation(Simulation&&) = default;
   Simulation& operator=(const Simulation& other) { return *this = Simulation(other); }
@@ -61,6 +63,8 @@ class Simulation {
 
  private:
   void start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments);
+  Settings refined(const Scene& scene, const std::vector<Assignment>& kept,
+                   const std::vector<Assignment>& assignments) const;
   void adopt(Settings settings);
   void require_finite_start() const;
   bool press_key(const std::string& key);
@@ -68,7 +72,7 @@ class Simulation {
   template <class Action>
   void with_settings(const Action& action);
 
-  const SceneType* type_;
+  std::shared_ptr<const SceneType> type_;
   Settings settings_;
   std::unique_ptr<Scene> scene_;
   std::int64_t steps_ = 0;

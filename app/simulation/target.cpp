@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/scene/registry.hpp"
+#include "app/scene_file/scene_file.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/text.hpp"
@@ -20,7 +21,8 @@ Recording resolve_target(const std::string& target) {
   if (is_scene || !is_file) return {scene_type(target).declaration.name};
 
   const std::string extension = sim::lower_case(std::filesystem::path(target).extension().string());
-  if (extension == ".toml") return load_recording(target);
+  if (extension == ".toml")
+    return is_recording(target) ? load_recording(target) : start_of(read_scene_file(target));
   for (const SceneType& type : scene_types()) {
     if (type.open == nullptr) continue;
     if (auto assignments = type.open(target, extension))

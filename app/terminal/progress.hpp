@@ -2,8 +2,10 @@
 
 #include <chrono>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace kinelab::app {
 
@@ -28,5 +30,18 @@ class Progress {
 // Prints "kinelab: warning: ..." on standard error.
 void warn(std::string_view message);
 void warn_of_each(std::span<const std::string> messages);
+
+// Picks out what is new in a list of warnings that grows as a scene runs.
+class NewWarnings {
+ public:
+  explicit NewWarnings(const std::vector<std::string>& known = {}) : known_(known.begin(), known.end()) {}
+  std::vector<std::string> among(std::vector<std::string> warnings) {
+    std::erase_if(warnings, [this](const std::string& warning) { return !known_.insert(warning).second; });
+    return warnings;
+  }
+
+ private:
+  std::set<std::string> known_;
+};
 
 }  // namespace kinelab::app

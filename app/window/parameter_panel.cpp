@@ -46,7 +46,9 @@ std::string shell_word(const std::string& text) {
 }  // namespace
 
 std::string command_line_for(const Settings& settings) {
-  std::string line = "kinelab open " + settings.declaration().name;
+  const Declaration& scene = settings.declaration();
+  std::string line =
+      "kinelab open " + (scene.scene_file ? shell_word(std::filesystem::absolute(scene.name)) : scene.name);
   for (const auto& [name, value] : settings.changes()) {
     const bool is_path = settings.declaration().find(name)->kind == Kind::file;
     line +=
@@ -91,9 +93,10 @@ void ParameterPanel::draw_actions(const Settings& settings) {
     for (const Assignment& change : settings.changes()) {
       if (scene.find(change.name)->kind == Kind::file) assignments.insert(assignments.begin(), change);
     }
-    runner_.post([start = Recording{scene.name, assignments, settings.seed()}](Session& session) {
-      session.open(start);
-    });
+    runner_.post([start = Recording{.scene = scene.name,
+                                    .assignments = assignments,
+                                    .seed = settings.seed(),
+                                    .file = scene.scene_file}](Session& session) { session.open(start); });
   };
   ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
   if (ImGui::BeginCombo("##presets", "Presets")) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "app/simulation/toml_file.hpp"
+#include "app/scene_file/toml_file.hpp"
 #include "sim/io/output_file.hpp"
 
 namespace kinelab::app {

@@ -5,10 +5,9 @@ namespace kinelab::app {
 void Display::fill(const Workbench& workbench) {
   const Simulation& simulation = workbench.simulation();
   const Scene& scene = simulation.scene();
-  if (!settings || &settings->declaration() != &simulation.declaration()) {
+  if (!settings || &settings->declaration() != &simulation.declaration())
     joints = scene.joints(simulation.settings());
-    warnings = scene.warnings();
-  }
+  warnings = scene.warnings();
   settings = simulation.settings();
   clip = scene.clip();
   has_bvh = scene.has_bvh();

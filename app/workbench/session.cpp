@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/scene_file/scene_file.hpp"
 #include "app/simulation/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/contact_timer.hpp"
@@ -165,7 +166,12 @@ void Session::press_keys_up_to_frame() {
 void Session::step() {
   const Clock::time_point start = Clock::now();
   const double contact_before = sim::ContactTimer::total_seconds();
+  NewWarnings warnings(workbench_.simulation().scene().warnings());
   workbench().step([this](const Simulation& simulation) { write_frames(simulation); });
+  for (const std::string& warning : warnings.among(workbench_.simulation().scene().warnings())) {
+    warn(warning);
+    notices.push_back({warning, true});
+  }
   const double contact = sim::ContactTimer::total_seconds() - contact_before;
   smooth(profile_.contact, 1000 * contact);
   smooth(profile_.solver, 1000 * (Seconds(Clock::now() - start).count() - contact));
@@ -204,6 +210,10 @@ void Session::reload_if_saved() {
   const Simulation& simulation = workbench_.simulation();
   const auto files = [&] {
     std::vector<std::filesystem::path> paths;
+    if (const auto& file = simulation.declaration().scene_file) {
+      if (file->is_copy) return paths;
+      paths = file->inputs;
+    }
     for (const Parameter& parameter : simulation.declaration().parameters) {
       if (parameter.kind == Parameter::Kind::file)
         paths.emplace_back(simulation.settings().text(parameter.name));
@@ -214,6 +224,11 @@ void Session::reload_if_saved() {
   has_changed_ = true;
   try {
     Recording start = workbench_.fresh_start();
+    if (start.file) {
+      const auto saved = read_scene_file(start.file->path);
+      start.assignments = changes_that_outlast(*start.file, *saved, std::move(start.assignments));
+      start.file = saved;
+    }
     if (simulation.scene().clip()) start.events.push_back({0, Seek{simulation.scene_time()}});
     const bool was_paused = is_paused_;
     Workbench(start).approach(0);  // a script that diverges on the way must not replace the good one

@@ -99,7 +99,10 @@ double Workbench::end_time() const {
 }
 
 Recording Workbench::fresh_start() const {
-  return {simulation().declaration().name, simulation().settings().changes(), simulation().settings().seed()};
+  return {.scene = simulation().declaration().name,
+          .assignments = simulation().settings().changes(),
+          .seed = simulation().settings().seed(),
+          .file = simulation().declaration().scene_file};
 }
 
 std::string Workbench::label(std::size_t run) const {

@@ -142,7 +142,7 @@ ObjFile read_obj_file(std::string_view text, const std::string& file_name) {
   return Reader(text, file_name).read();
 }
 
-std::string write_obj_file(const ObjFile& file) {
+std::string write_obj_file(const ObjFile& file, std::size_t earlier_vertices, std::size_t earlier_uvs) {
   std::string text;
   const auto out = std::back_inserter(text);
   auto label = file.labels.begin();
@@ -163,8 +163,8 @@ std::string write_obj_file(const ObjFile& file) {
     const bool has_uvs = std::ranges::count(face, -1, &ObjFile::Corner::uv) == 0;
     text += 'f';
     for (const ObjFile::Corner& corner : face) {
-      fmt::format_to(out, " {}", corner.vertex + 1);
-      if (has_uvs) fmt::format_to(out, "/{}", corner.uv + 1);
+      fmt::format_to(out, " {}", earlier_vertices + corner.vertex + 1);
+      if (has_uvs) fmt::format_to(out, "/{}", earlier_uvs + corner.uv + 1);
     }
     text += '\n';
   }

@@ -30,6 +30,8 @@ struct ObjFile {
 
 // Throws InputError with the file and line.
 ObjFile read_obj_file(std::string_view text, const std::string& file_name);
-std::string write_obj_file(const ObjFile& file);
+// The text may follow one that has so many vertices and texture coordinates.
+std::string write_obj_file(const ObjFile& file, std::size_t earlier_vertices = 0,
+                           std::size_t earlier_uvs = 0);
 
 }  // namespace kinelab::sim

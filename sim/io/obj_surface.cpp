@@ -192,6 +192,16 @@ ObjSurface read_obj_surface(std::string_view text, const std::string& file_name)
   return surface;
 }
 
+void restore_coordinates(ObjSurface& surface) {
+  // Backward, so that a seam takes the place of its first vertex.
+  for (std::size_t i = surface.point_of_vertex.size(); i-- > 0;) {
+    if (surface.point_of_vertex[i] >= 0)
+      surface.mesh.positions[surface.point_of_vertex[i]] = surface.file.vertices[i];
+  }
+  surface.center = glm::dvec3(0);
+  surface.size = 1;
+}
+
 TriangleMesh read_obj(std::string_view text, const std::string& file_name) {
   return read_obj_surface(text, file_name).mesh;
 }

@@ -22,5 +22,7 @@ struct ObjSurface {
 
 // Throws InputError with the file and line.
 ObjSurface read_obj_surface(std::string_view text, const std::string& file_name);
+// Gives the mesh the file's own coordinates.
+void restore_coordinates(ObjSurface& surface);
 
 }  // namespace kinelab::sim

@@ -21,11 +21,7 @@ void require_valid(const Placement& placement) {
 
 TriangleMesh load_mesh(const std::string& path) {
   ObjSurface surface = read_obj_surface(read_file(path), path);
-  // Backward, so that a seam takes the place of its first vertex.
-  for (std::size_t i = surface.point_of_vertex.size(); i-- > 0;) {
-    if (surface.point_of_vertex[i] >= 0)
-      surface.mesh.positions[surface.point_of_vertex[i]] = surface.file.vertices[i];
-  }
+  restore_coordinates(surface);
   return std::move(surface.mesh);
 }
 

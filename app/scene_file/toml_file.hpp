@@ -12,16 +12,24 @@
 
 namespace kinelab::app {
 
+// Throws sim::InputError with the file's name and the line.
+toml::table parse_toml(std::string_view text, const std::string& file_name);
+
+// The text in double quotes, on one line.
+std::string toml_string(const std::string& text);
+
 // A stored TOML file that has a `version`. Whatever is wrong with it is a sim::InputError with the line.
 class TomlFile {
  public:
   // `kind` names such files in messages.
-  TomlFile(const std::filesystem::path& path, std::string_view kind, int newest_version) : name_(path) {
-    try {
-      root_ = toml::parse(sim::read_file(path));
-    } catch (const toml::parse_error& error) {
-      throw sim::InputError(fmt::format("{}:{}: {}", name_, error.source().begin.line, error.description()));
-    }
+  TomlFile(const std::filesystem::path& path, std::string_view kind, int newest_version)
+      : TomlFile(path, sim::read_file(path)) {
+    check_version(kind, newest_version);
+  }
+  TomlFile(std::string name, std::string_view text)
+      : name_(std::move(name)), root_(parse_toml(text, name_)) {}
+
+  void check_version(std::string_view kind, int newest_version) const {
     if (!root_.contains("version"))
       fail(root_, fmt::format("this is no kinelab {}: it has no `version`", kind));
     const toml::node& node = *root_.get("version");

@@ -1,0 +1,139 @@
+#include "app/scene_file/assembly.hpp"
+
+#include <fmt/format.h>
+
+#include "app/scene_file/selection.hpp"
+#include "sim/core/limits.hpp"
+#include "sim/io/text.hpp"
+
+namespace kinelab::app {
+
+namespace {
+
+double area_of(const sim::Shape& shape) {
+  double area = 0;
+  for (const glm::uvec3& t : shape.triangles) {
+    const glm::dvec3 corner = shape.positions[t.x];
+    area +=
+        length(cross(glm::dvec3(shape.positions[t.y]) - corner, glm::dvec3(shape.positions[t.z]) - corner)) /
+        2;
+  }
+  return area;
+}
+
+std::size_t place_in_file(const ThingValues& values, const Thing& other) {
+  return &other - values.file().things.data();
+}
+
+void add_placed(Part& part, const ThingValues& values, sim::World& world) {
+  if (part.kind() == ThingKind::Id::collider) {
+    const sim::ColliderDef def = collider_def(values, part.mesh.get());
+    part.collider = values.blame("", [&] { return world.add(def); });
+    return;
+  }
+  sim::BodyDef def = body_def(values, part.mesh.get());
+  part.body = values.blame("", [&] { return world.add(std::move(def)); });
+  if (part.kind() != ThingKind::Id::cloth) return;
+  part.area = area_of(world.shape(part.body));
+  update(part, values, world);
+}
+
+void add_pin(Part& pin, const ThingValues& values, std::span<const Part> parts, sim::World& world) {
+  sim::PinDef def{.body = pin.body, .particles = pin.particles, .until = values.number("until")};
+  if (!values.text("to").empty() && values.text("to") != "world") {
+    pin.held_by = place_in_file(values, values.named_by("to", has_a_place, "a collider, a ball or a body"));
+    const Part& holder = parts[pin.held_by];
+    if (holder.kind() == ThingKind::Id::collider) {
+      def.to = holder.collider;
+    } else {
+      def.to = holder.body;
+    }
+  }
+  pin.pin = values.blame("to", [&] { return world.add(def); });
+}
+
+void add_force(Part& force, const ThingValues& values, sim::World& world) {
+  const std::string& key = values.text("key");
+  if (!key.empty() && !can_be_a_force_key(sim::lower_case(key)))
+    values.fail("key", fmt::format("it takes one letter or digit, not {}", sim::in_quotes(key)));
+  force.force = world.add(sim::ForceDef{force.body});
+  update(force, values, world);
+}
+
+void update_force(const Part& force, const ThingValues& values, sim::World& world) {
+  if (!values.text("key").empty()) return;  // it is read when the key is pressed
+  const double start = values.number("start");
+  // With no key to count from, a duration counts from the start.
+  const bool has_duration = values.is_written("duration") && !values.is_written("until");
+  const double until = has_duration ? start + values.number("duration") : values.number("until");
+  values.blame("until", [&] {
+    world.change(force.force, {force.body, force.particles, values.vector("force"), start, until});
+  });
+}
+
+void update_collider(const Part& collider, const ThingValues& values, sim::World& world) {
+  const glm::vec3 velocity = values.vector("velocity"), spin = values.vector("spin");
+  world.set_friction(collider.collider, values.real("friction"));
+  if (values.list("keys").empty()) {
+    world.set_velocity(collider.collider, velocity, spin);
+  } else if (velocity != glm::vec3(0) || spin != glm::vec3(0)) {
+    values.fail("keys", "a collider moves by keys or by velocity and spin, not both");
+  }
+}
+
+}  // namespace
+
+std::vector<Part> assemble(const Settings& settings, sim::World& world) {
+  std::vector<Part> parts;
+  double particles = 0;
+  for (const Thing& thing : settings.declaration().scene_file->things) {
+    const ThingValues values(settings, thing);
+    values.check();
+    parts.push_back({&thing, mesh_of(values)});
+    particles += particles_of(values, parts.back().mesh.get());
+    values.blame(
+        "", [&] { sim::limits::require_within(particles, SceneFile::most_particles, "particles in all"); });
+  }
+  update(parts[0], {settings, *parts[0].thing}, world);
+  for (Part& part : parts) {
+    if (has_a_place(*part.thing->kind)) add_placed(part, {settings, *part.thing}, world);
+  }
+  for (Part& part : parts) {
+    if (part.thing->kind->find("body") == nullptr) continue;
+    const ThingValues values(settings, *part.thing);
+    const auto is_body = [](const ThingKind& kind) { return kind.is_body(); };
+    part.selects_from = place_in_file(values, values.named_by("body", is_body, "a body or a ball"));
+    const Part& body = parts[part.selects_from];
+    part.body = body.body;
+    part.particles = select_particles(values, body, {settings, *body.thing}, world);
+    if (part.kind() == ThingKind::Id::pin) add_pin(part, values, parts, world);
+    if (part.kind() == ThingKind::Id::force) add_force(part, values, world);
+  }
+  return parts;
+}
+
+void update(const Part& part, const ThingValues& values, sim::World& world) {
+  using Kind = ThingKind::Id;
+  if (part.kind() == Kind::world) {
+    values.blame("", [&] { world.change(world_def(values)); });
+  } else if (part.kind() == Kind::lattice || part.kind() == Kind::cloth) {
+    values.blame("", [&] {
+      world.change(part.body,
+                   part.kind() == Kind::cloth ? cloth_material(values, part.area) : lattice_material(values));
+    });
+  } else if (part.thing->kind->is_body()) {
+    sim::BodyDef def = body_def(values, nullptr);
+    values.blame("", [&] { world.change(part.body, std::move(def)); });
+  } else if (part.kind() == Kind::collider) {
+    update_collider(part, values, world);
+  } else if (part.kind() == Kind::force) {
+    update_force(part, values, world);
+  }
+}
+
+void trigger(const Part& force, const ThingValues& values, sim::World& world) {
+  world.change(force.force, {force.body, force.particles, values.vector("force"), world.time(),
+                             world.time() + values.number("duration")});
+}
+
+}  // namespace kinelab::app

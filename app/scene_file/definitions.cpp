@@ -1,0 +1,256 @@
+#include "app/scene_file/definitions.hpp"
+
+#include <fmt/core.h>
+
+#include <numbers>
+#include <utility>
+
+namespace kinelab::app {
+
+namespace {
+
+bool is_disc(const ThingValues& cloth) { return cloth.number("radius") > 0; }
+
+double edge_of(const ThingValues& cloth) {
+  constexpr double edges_along_longest_side = 40;
+  const double longest = is_disc(cloth) ? 2 * cloth.number("radius") : std::ranges::max(cloth.list("size"));
+  return cloth.number("edge") > 0 ? cloth.number("edge") : longest / edges_along_longest_side;
+}
+
+double edges_along(const ThingValues& cloth, double length) {
+  return std::max(std::round(length / edge_of(cloth)), 1.0);
+}
+
+// A hexagon of equilateral triangles, pushed out into a circle. Ring r has 6·r points.
+sim::TriangleMesh disc_mesh(double radius, unsigned rings) {
+  sim::TriangleMesh mesh{{glm::vec3(0)}};
+  const auto point = [](unsigned ring, unsigned i) {
+    return ring == 0 ? 0 : 1 + 3 * ring * (ring - 1) + i % (6 * ring);
+  };
+  for (unsigned ring = 1; ring <= rings; ++ring) {
+    for (unsigned i = 0; i < 6 * ring; ++i) {
+      const double angle = std::numbers::pi * i / (3 * ring);
+      mesh.positions.emplace_back(radius * ring / rings * glm::dvec3(std::cos(angle), 0, -std::sin(angle)));
+      const unsigned inner = i - i / ring;
+      mesh.triangles.emplace_back(point(ring - 1, inner), point(ring, i), point(ring, i + 1));
+      if (i % ring + 1 < ring)
+        mesh.triangles.emplace_back(point(ring - 1, inner), point(ring, i + 1), point(ring - 1, inner + 1));
+    }
+  }
+  return mesh;
+}
+
+// The weave is laid along the two axes in which the mesh is longest.
+sim::ShapeDef woven_mesh(sim::TriangleMesh mesh, const sim::Placement& placement, glm::vec3 velocity) {
+  render::Bounds bounds;
+  for (const glm::vec3& position : mesh.positions) bounds.add(placement.scale * position);
+  const glm::vec3 size = bounds.high - bounds.low;
+  const int thinnest = size.y <= std::min(size.x, size.z) ? 1 : size.x < size.z ? 0 : 2;
+  std::vector<glm::vec2> uvs;
+  for (glm::vec3& position : mesh.positions) {
+    const glm::vec3 scaled = placement.scale * position;
+    uvs.emplace_back(scaled[(thinnest + 1) % 3], scaled[(thinnest + 2) % 3]);
+    position = placement.apply(position);
+  }
+  sim::ShapeDef def{.shape = sim::mesh_shape(std::move(mesh.positions), std::move(mesh.triangles)),
+                    .velocity = velocity};
+  def.shape.uvs = std::move(uvs);
+  return def;
+}
+
+sim::BodyDef cloth_def(const ThingValues& cloth, const MeshFile* mesh) {
+  const sim::Placement placement = cloth.placement();
+  const glm::vec3 velocity = cloth.vector("velocity");
+  if (mesh != nullptr || is_disc(cloth)) {
+    const double radius = cloth.number("radius");
+    return cloth.blame("", [&] {
+      return woven_mesh(
+          mesh ? mesh->surface.mesh : disc_mesh(radius, static_cast<unsigned>(edges_along(cloth, radius))),
+          placement, velocity);
+    });
+  }
+  const std::vector<double>& size = cloth.list("size");
+  return sim::LatticeDef{.size = {size[0], 0, size[1]},
+                         .count = {edges_along(cloth, size[0]) + 1, 1, edges_along(cloth, size[1]) + 1},
+                         .placement = placement,
+                         .velocity = velocity};
+}
+
+sim::PointsDef points_def(const ThingValues& points) {
+  sim::PointsDef def{.positions = points.points("positions"),
+                     .velocities = points.points("velocities"),
+                     .mass = points.reals("mass"),
+                     .spring = points.reals("spring"),
+                     .damper = points.reals("damper"),
+                     .rest = points.reals("rest"),
+                     .friction = points.real("friction"),
+                     .placement = points.placement(),
+                     .velocity = points.vector("velocity")};
+  const std::size_t count = def.positions.size();
+  if (count == 0) points.fail("positions", "there must be at least one, such as [[0, 1, 0]]");
+  if (!def.velocities.empty() && def.velocities.size() != count)
+    points.fail("velocities", fmt::format("there are {} for {} positions", def.velocities.size(), count));
+  const std::vector<double>& ends = points.list("springs");
+  for (std::size_t i = 0; i < ends.size(); i += 2) {
+    const double last = std::max(ends[i], ends[i + 1]);
+    if (last >= static_cast<double>(count))
+      points.fail("springs",
+                  fmt::format("there is no point {}; they are numbered from 0 to {}", last, count - 1));
+    if (ends[i] == ends[i + 1]) points.fail("springs", fmt::format("one joins point {} to itself", last));
+    def.springs.emplace_back(ends[i], ends[i + 1]);
+  }
+  for (const std::string_view key : {"mass", "spring", "damper", "rest"}) {
+    const std::size_t given = points.list(key).size(), wanted = key == "mass" ? count : def.springs.size();
+    if (given == 1 || given == wanted || (given == 0 && key == "rest")) continue;
+    points.fail(key, fmt::format("it takes one number, or one for each of the {} {}, not {}", wanted,
+                                 key == "mass" ? "points" : "springs", given));
+  }
+  return def;
+}
+
+sim::RopeDef rope_def(const ThingValues& rope) {
+  if (rope.list("path").size() == 3) rope.fail("path", "it takes at least two points");
+  const sim::Placement placement = rope.placement();
+  return {.from = rope.vector("from"),
+          .to = rope.vector("to"),
+          .length = rope.real("length") * std::max({placement.scale.x, placement.scale.y, placement.scale.z}),
+          .path = rope.points("path"),
+          .segments = static_cast<int>(rope.number("segments")),
+          .radius = rope.real("radius"),
+          .density = rope.real("density"),
+          .stretch = rope.real("stretch"),
+          .bending = rope.real("bending"),
+          .damping = rope.real("damping"),
+          .friction = rope.real("friction"),
+          .placement = placement,
+          .velocity = rope.vector("velocity")};
+}
+
+float even_scale(const ThingValues& values) {
+  const glm::vec3 scale = values.placement().scale;
+  if (scale != glm::vec3(scale.x)) values.fail("scale", "what is round needs the same scale along each axis");
+  return scale.x;
+}
+
+sim::SpringMaterial material_of_mass(const ThingValues& values, double mass) {
+  return {.mass = static_cast<float>(mass),
+          .spring = values.real("spring"),
+          .damper = values.real("damper"),
+          .shear = values.real("shear"),
+          .bend = values.real("bend"),
+          .friction = values.real("friction")};
+}
+
+}  // namespace
+
+std::shared_ptr<const MeshFile> mesh_of(const ThingValues& values) {
+  if (values.thing().kind->find("mesh") == nullptr || values.text("mesh").empty()) return {};
+  for (const auto& [written, mesh] : values.file().meshes) {
+    if (values.file().resolve(written) == values.text("mesh")) return mesh;
+  }
+  return values.blame("mesh", [&] { return read_mesh_file(values.text("mesh")); });
+}
+
+double particles_of(const ThingValues& values, const MeshFile* mesh) {
+  using enum ThingKind::Id;
+  if (mesh != nullptr) return static_cast<double>(mesh->surface.mesh.positions.size());
+  switch (values.kind()) {
+    case points:
+      return static_cast<double>(values.list("positions").size()) / 3;
+    case lattice:
+      return values.list("count")[0] * values.list("count")[1] * values.list("count")[2];
+    case cloth: {
+      const double rings = edges_along(values, values.number("radius"));
+      if (is_disc(values)) return 1 + 3 * rings * (rings + 1);
+      return (edges_along(values, values.list("size")[0]) + 1) *
+             (edges_along(values, values.list("size")[1]) + 1);
+    }
+    case rope:
+      return values.number("segments") + 1;
+    default:
+      return has_a_place(*values.thing().kind) ? 1 : 0;
+  }
+}
+
+double count_particles(const Settings& settings) {
+  double count = 0;
+  for (const Thing& thing : settings.declaration().scene_file->things) {
+    const ThingValues values(settings, thing);
+    count += particles_of(values, mesh_of(values).get());
+  }
+  return count;
+}
+
+sim::WorldDef world_def(const ThingValues& values) {
+  return {.gravity = values.real("gravity"),
+          .wind = values.vector("wind"),
+          .gusts = values.real("gusts"),
+          .drag = values.real("drag"),
+          .ground = values.on("ground"),
+          .ground_friction = values.real("friction"),
+          .self_collision = values.on("self_collision"),
+          .integrator = values.text("integrator"),
+          .substeps = static_cast<int>(values.number("substeps")),
+          .may_sleep = values.on("sleep"),
+          .favours_accuracy = true};
+}
+
+sim::BodyDef body_def(const ThingValues& values, const MeshFile* mesh) {
+  using enum ThingKind::Id;
+  switch (values.kind()) {
+    case points:
+      return points_def(values);
+    case lattice: {
+      const std::vector<double>& count = values.list("count");
+      return sim::LatticeDef{values.vector("size"), glm::ivec3(count[0], count[1], count[2]),
+                             lattice_material(values), values.placement(), values.vector("velocity")};
+    }
+    case cloth:
+      return cloth_def(values, mesh);
+    case rope:
+      return rope_def(values);
+    default:
+      return sim::BallDef{values.vector("position"), values.vector("velocity"),
+                          values.vector("spin"),     even_scale(values) * values.real("radius"),
+                          values.real("mass"),       values.real("elasticity"),
+                          values.real("friction")};
+  }
+}
+
+sim::SpringMaterial lattice_material(const ThingValues& values) {
+  return material_of_mass(values, values.number("mass"));
+}
+
+sim::SpringMaterial cloth_material(const ThingValues& values, double area) {
+  return material_of_mass(values, values.number("density") * area);
+}
+
+sim::ColliderDef collider_def(const ThingValues& values, const MeshFile* mesh) {
+  sim::ColliderDef def{.placement = values.placement(),
+                       .velocity = values.vector("velocity"),
+                       .spin = values.vector("spin"),
+                       .friction = values.real("friction")};
+  const std::string& shape = values.text("shape");
+  if (mesh != nullptr) {
+    def.shape = sim::mesh_collider(mesh->surface.mesh);
+  } else if (shape == "mesh") {
+    values.fail("mesh", "this is missing; it takes the path of an OBJ or glTF file");
+  } else if (shape == "box") {
+    const glm::vec3 size = values.vector("size") * std::exchange(def.placement.scale, glm::vec3(1));
+    def.shape = values.blame("size", [&] { return sim::box_collider(size); });
+  } else {
+    even_scale(values);
+    def.shape = shape == "sphere" ? sim::sphere_collider(values.real("radius"))
+                                  : sim::capsule_collider(values.vector("from"), values.vector("to"),
+                                                          values.real("radius"));
+  }
+  const std::vector<double>& poses = values.list("keys");
+  for (std::size_t i = 0; i < poses.size(); i += 7) {
+    if (poses[i] < 0 || (i > 0 && poses[i] <= poses[i - 7]))
+      values.fail("keys", fmt::format("the times must rise from 0, and {} does not", poses[i]));
+    def.keys.push_back({poses[i], values.vector("keys", i + 1), values.vector("keys", i + 4)});
+  }
+  return def;
+}
+
+}  // namespace kinelab::app

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/scene_file/assembly.hpp"
+
+namespace kinelab::app {
+
+// All the bodies and balls as they are now. As OBJ, each is an `o NAME` group, in the world's coordinates;
+// one that came from a mesh keeps every `v` line and its texture coordinates. Nothing if there are none.
+std::optional<Body> grouped_bodies(const Settings& settings, std::span<const Part> parts,
+                                   const sim::World& world);
+
+}  // namespace kinelab::app
