@@ -44,7 +44,7 @@ void print_peaks() {
   const auto [arithmetic, memory] = bench::least_in_turns(
       10,
       [&] {
-        parallel_chunks(thread_count(), 1, [&](std::size_t i, std::size_t /*end*/) {
+        parallel_chunks(available_threads(), 1, [&](std::size_t i, std::size_t /*end*/) {
           values[i] = HWY_DYNAMIC_DISPATCH(multiply_add)(operations, 0.5F);
         });
       },
@@ -56,7 +56,7 @@ void print_peaks() {
   fmt::print(
       "\nWith {} threads this machine does {:.0f} float operations a nanosecond, and reads and writes {:.0f} "
       "GB/s over 50 MB.\n",
-      thread_count(), static_cast<double>(operations) * thread_count() / arithmetic / 1e6,
+      available_threads(), static_cast<double>(operations) * available_threads() / arithmetic / 1e6,
       8e-6 * static_cast<double>(values.size()) / memory);
 }
 }  // namespace kinelab::sim

@@ -128,7 +128,7 @@ void run_case(const Case& wanted) {
     for (int i = 0; i < turn; ++i) {
       our_times.push_back(milliseconds_of([&] { ours.step(); }));
       if (!is_settled) continue;
-      const app::Body body = ours.scene().body(ours.settings()).value();
+      const app::Body body = ours.body().value();
       our_strain.add_frame(wanted.side, [&](int node) { return body.vertices[node]; });
     }
     for (int i = 0; i < turn * wanted.bullet_frames / frames; ++i) {

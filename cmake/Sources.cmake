@@ -34,6 +34,11 @@ function(kinelab_sources target)
   endforeach()
 endfunction()
 
+# Takes files out of their batches and the batches' options, so that they are fully optimised.
+function(kinelab_hot_sources)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS "")
+endfunction()
+
 # A static library of our own code, to be filled by kinelab_sources.
 function(kinelab_library target)
   add_library(${target} STATIC)

@@ -1,6 +1,7 @@
 #include "app/cli/command_line.hpp"
 
 #include <fmt/core.h>
+#include <tbb/global_control.h>
 
 #include <CLI/CLI.hpp>
 
@@ -18,7 +19,6 @@
 #include "app/window/window.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
-#include "sim/core/parallel.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::app {
@@ -37,6 +37,8 @@ struct Request {
   BatchOptions batch;
   CompareOptions compare;
   int status = 0;
+  // The window's runner and exports have threads of their own, so --threads limits the whole process.
+  std::optional<tbb::global_control> thread_limit;
 
   Recording recording() const {
     Recording result = resolve_target(target);
@@ -80,10 +82,14 @@ std::int64_t integer_in(const std::string& text, std::int64_t lowest, std::int64
   return in_range(sim::parse_integer(text), lowest, highest);
 }
 
-void add_threads_and_seed(CLI::App& command, std::optional<std::uint64_t>& seed) {
-  add_option(
-      command, "--threads", "N", "Threads to use; 0, the default, is every core. Results never depend on it",
-      [](const std::string& text) { sim::set_thread_count(static_cast<int>(integer_in(text, 0, 1024))); });
+void add_threads_and_seed(CLI::App& command, Request& request, std::optional<std::uint64_t>& seed) {
+  add_option(command, "--threads", "N",
+             "Threads to use; 0, the default, is every core. Results never depend on it",
+             [&limit = request.thread_limit](const std::string& text) {
+               const std::int64_t threads = integer_in(text, 0, 1024);
+               limit.reset();
+               if (threads > 0) limit.emplace(tbb::global_control::max_allowed_parallelism, threads);
+             });
   add_option(command, "--seed", "N", "The seed of all that is random", [&seed](const std::string& text) {
     seed = integer_in(text, 0, std::numeric_limits<std::int64_t>::max());
   });
@@ -148,7 +154,7 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
   add_path(command, "--joints", "FILE", "Write frame,joint,x,y,z in world space", run.joints);
   if (name != "sweep")
     add_path(command, "--bvh", "FILE", "Write a motion-capture clip, as warped and edited, as BVH", run.bvh);
-  add_threads_and_seed(command, request.seed);
+  add_threads_and_seed(command, request, request.seed);
   return command;
 }
 
@@ -187,14 +193,15 @@ void add_scene_commands(CLI::App& app, Request& request) {
   });
 }
 
-void add_batch_commands(CLI::App& app, BatchOptions& batch) {
+void add_batch_commands(CLI::App& app, Request& request) {
+  BatchOptions& batch = request.batch;
   const auto add = [&](const std::string& name, const std::string& help,
                        void (*run_script)(const BatchOptions&)) {
     CLI::App* command = app.add_subcommand(name, help);
     command->add_option("FILE", batch.script, "The script")->type_name("")->required();
     add_path(*command, "--out", "DIR", "The folder for the frames; the current one by default", batch.folder);
     add_path(*command, "--video", "FILE", "Also write an .mp4, .webm or .gif, through ffmpeg", batch.video);
-    add_threads_and_seed(*command, batch.seed);
+    add_threads_and_seed(*command, request, batch.seed);
     return command->callback([&batch, run_script] { run_script(batch); });
   };
   add("bones", "Draw the frames of a bones script", run_bones_script);
@@ -310,7 +317,7 @@ int run_command_line(int count, const char* const* arguments) {
   app.set_version_flag("--version", "kinelab " KINELAB_VERSION);
   app.require_subcommand(0, 1);
   add_scene_commands(app, request);
-  add_batch_commands(app, request.batch);
+  add_batch_commands(app, request);
   add_compare_command(app, request);
   add_list_command(app, request);
   try {

@@ -20,7 +20,8 @@ void FrameWriter::write(sim::Image image) {
   if (video_) video_->write(image);
   if (!options_.png_path) return;
   constexpr std::size_t most_waiting_bytes = 24 << 20;
-  wait_until_at_most(std::min<std::size_t>(sim::thread_count(), most_waiting_bytes / image.bytes.size()));
+  wait_until_at_most(
+      std::min<std::size_t>(sim::available_threads(), most_waiting_bytes / image.bytes.size()));
   pending_.push_back(
       std::async(std::launch::async, [path = options_.png_path(frames_++), pixels = std::move(image)] {
         sim::write_file(path, sim::encode_png(pixels));

@@ -27,10 +27,10 @@ void RunOptions::check(const Simulation& simulation) const {
     throw sim::InputError(
         fmt::format("{} has no {} to write; leave out {}", simulation.declaration().name, thing, option));
   };
-  const Scene& scene = simulation.scene();
-  if (!obj.empty() && !scene.body(simulation.settings())) refuse("--obj", "mesh");
-  if (!joints.empty() && scene.joints(simulation.settings()).empty()) refuse("--joints", "joints");
-  if (!bvh.empty() && !scene.has_bvh()) refuse("--bvh", "motion-capture clip");
+
+  if (!obj.empty() && !simulation.body()) refuse("--obj", "mesh");
+  if (!joints.empty() && simulation.joints().empty()) refuse("--joints", "joints");
+  if (!bvh.empty() && !simulation.scene().as<WritesBvh>()) refuse("--bvh", "motion-capture clip");
   if (!video.empty() && Video::format_of(video) == Video::Format::mp4 && transparent)
     throw sim::InputError(
         fmt::format("{}: an MP4 cannot be transparent; use a .webm, or leave out --transparent", video));
@@ -38,12 +38,12 @@ void RunOptions::check(const Simulation& simulation) const {
 }
 
 double RunOptions::fps_for(const Simulation& simulation) const {
-  const std::optional<Clip> clip = simulation.scene().clip();
+  const std::optional<Clip> clip = simulation.clip();
   return fps.value_or(clip ? clip->rate : 60);
 }
 
 std::int64_t RunOptions::frames_for(const Recording& recording, const Simulation& simulation) const {
-  const std::optional<Clip> clip = simulation.scene().clip();
+  const std::optional<Clip> clip = simulation.clip();
   if (frames || (!clip && recording.duration <= 0)) return frames.value_or(240);
   const double duration = recording.duration > 0 ? recording.duration : (clip->frames - 1) / clip->rate;
   const double count = std::floor(duration * fps_for(simulation) + 1e-6) + 1;
@@ -111,8 +111,7 @@ void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbi
     picture_is_waiting_ = true;
   }
   if (!options_.obj.empty()) {
-    sim::write_file(numbered_path(options_.obj, frame, ".obj"),
-                    obj_text(simulation.scene().body(simulation.settings()).value_or(Body{})));
+    sim::write_file(numbered_path(options_.obj, frame, ".obj"), obj_text(simulation.body().value_or(Body{})));
   }
   if (csv_) {
     add_probes_row(text_, simulation, frame, simulation.time_of_frame(frame, fps_));
@@ -129,7 +128,7 @@ void Outputs::finish(const Simulation& simulation) {
   if (pictures_) pictures_->finish();
   if (bvh_) {
     const auto frames = static_cast<int>(options_.frames_for({}, simulation));
-    bvh_->write(simulation.scene().bvh(simulation.settings(), Clip{frames, fps_}));
+    bvh_->write(simulation.bvh(Clip{frames, fps_}));
   }
   for (auto* file : {&csv_, &joints_, &bvh_}) {
     if (*file) (*file)->commit();

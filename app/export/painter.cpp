@@ -8,7 +8,7 @@ void Painter::draw(const Simulation& simulation, const Orbit& orbit, const rende
   shot_.list.clear();
   shot_.width = options.width;
   shot_.height = options.height;
-  if (!caption.empty() || orbit != Orbit{} || !scene.draw_shot(simulation.settings(), shot_)) {
+  if (!caption.empty() || orbit != Orbit{} || !simulation.draw_shot(shot_)) {
     for (const std::string& line : caption) shot_.list.legend.add().text = line;
     scene.draw(simulation.settings(), shot_.list);
     shot_.camera = orbit.camera(scene.framing(simulation.settings()),

@@ -7,7 +7,6 @@
 
 #include "app/export/run.hpp"
 #include "app/export/tables.hpp"
-#include "app/simulation/allocation.hpp"
 #include "app/simulation/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
@@ -56,12 +55,10 @@ std::vector<Cell> make_cells(const Recording& recording, const std::vector<Varia
     Playback playback(std::move(own), options);
     options.check(playback.simulation());
     const std::int64_t frames = options.frames_for(recording, playback.simulation());
-    const std::size_t before = bytes_allocated();
     Simulation start = playback.simulation();
     // Each run is held twice, with working memory beside it, and its rows wait for the others'.
     const double rows = options.csv.empty() ? 0 : static_cast<double>(frames);
-    sim::limits::require_memory(count * (6 * static_cast<double>(bytes_allocated() - before) + 200 * rows),
-                                "the sweep");
+    sim::limits::require_memory(count * (6 * static_cast<double>(start.bytes()) + 200 * rows), "the sweep");
     cells.push_back({std::move(varied), std::move(playback), frames, std::move(start), std::move(caption)});
   }
   return cells;
@@ -111,8 +108,7 @@ void advance(Cell& cell, std::size_t index, std::int64_t frame, const RunOptions
     cell.playback.show(frame);
     if (!options.joints.empty()) add_joints_rows(cell.joints, simulation, frame, cell.varied);
     if (!options.obj.empty()) {
-      sim::write_file(mesh_frames(options, index)(frame),
-                      obj_text(simulation.scene().body(simulation.settings()).value_or(Body{})));
+      sim::write_file(mesh_frames(options, index)(frame), obj_text(simulation.body().value_or(Body{})));
     }
   } catch (const sim::Diverged& error) {
     cell.failure = fmt::format("{}: {}", fmt::join(cell.caption, ", "), error.what());

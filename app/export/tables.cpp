@@ -55,7 +55,7 @@ void add_probes_row(CsvText& csv, const Simulation& simulation, std::int64_t fra
     for (std::size_t i = 0; i <= simulation.declaration().probes.size(); ++i) csv.text("");
   }
   for (const Parameter& parameter : simulation.declaration().parameters) {
-    if (has_own_column(parameter, varied)) add_value(csv, simulation.settings()[parameter.name]);
+    if (has_own_column(parameter, varied)) add_value(csv, simulation.settings().named(parameter.name));
   }
   if (!varied.empty()) csv.text(time ? "ok" : "diverged");
   csv.end_row();
@@ -68,7 +68,7 @@ void add_joints_header(CsvText& csv, std::span<const Assignment> varied) {
 
 void add_joints_rows(CsvText& csv, const Simulation& simulation, std::int64_t frame,
                      std::span<const Assignment> varied) {
-  for (const JointPosition& joint : simulation.scene().joints(simulation.settings())) {
+  for (const JointPosition& joint : simulation.joints()) {
     require_finite(joint.position, "the position of a joint");
     start_row(csv, simulation, frame, varied);
     csv.text(joint.name).number(joint.position.x).number(joint.position.y).number(joint.position.z).end_row();

@@ -9,10 +9,27 @@ namespace kinelab::app {
 
 namespace {
 
-class BonesScene : public SceneOf<BonesScene> {
+struct BonesParameters : ScriptParameters {
+  BonesParameters()
+      : ScriptParameters({{"tentacles", "FABRIK chains on a moving root"},
+                          {"turrets", "The four tracking constraints"},
+                          {"orrery", "Parents, rotations and a camera with a parent"},
+                          {"bounce", "Keyframes, squash and stretch"}}) {}
+
+  Toggle show_axes = scene.toggle("show_axes", false, "Draw each object's x, y and z in the orbit view");
+  Toggle wireframe = scene.toggle("wireframe", false, "Draw the triangles' edges in the orbit view");
+};
+
+class BonesScene : public SceneOf<BonesScene>,
+                   public Playable,
+                   public HasCamera,
+                   public HasBody,
+                   public HasJoints {
  public:
+  static inline const BonesParameters param;
+
   explicit BonesScene(const Settings& settings) {
-    const ScriptSource source(settings);
+    const ScriptSource source = param.source(settings);
     script_ = std::make_shared<sim::BonesScript>(source.text, source.name);
     sim::check_bones(*script_);
 
@@ -33,11 +50,9 @@ class BonesScene : public SceneOf<BonesScene> {
     to_stage_[3].y -= bounds_.low.y;
   }
 
-  std::optional<Clip> clip() const override {
-    return Clip{static_cast<int>(script_->header.frames), script_->header.fps};
-  }
+  Clip clip() const override { return Clip{static_cast<int>(script_->header.frames), script_->header.fps}; }
   void seek(double time, const Settings& /*settings*/) override {
-    frame_ = sim::play_bones(*script_, std::floor(clip()->frame_at(time)));
+    frame_ = sim::play_bones(*script_, std::floor(clip().frame_at(time)));
   }
 
   Framing framing(const Settings& /*settings*/) const override {
@@ -51,9 +66,9 @@ class BonesScene : public SceneOf<BonesScene> {
     render::Mesh& mesh = draw_bones(frame_, list);
     for (render::Color& color : mesh.geometry.colors) color = glm::convertSRGBToLinear(color);
     mesh.transform = to_stage_;
-    mesh.material = {.faceted = true, .wireframe = settings.on("wireframe")};
+    mesh.material = {.faceted = true, .wireframe = settings[param.wireframe]};
     list.stage.grid_spacing = std::exp2(std::round(std::log2(bounds_.radius() / 4)));
-    if (!settings.on("show_axes")) return;
+    if (!settings[param.show_axes]) return;
     const render::Color colors[] = {render::palette::red, render::palette::green, render::palette::blue};
     for (const sim::BonesFrame::Object& object : frame_.objects) {
       const glm::mat4 world = to_stage_ * glm::mat4(object.world);
@@ -62,12 +77,11 @@ class BonesScene : public SceneOf<BonesScene> {
     }
   }
 
-  bool draw_shot(const Settings& /*settings*/, Shot& shot) const override {
+  void draw_shot(const Settings& /*settings*/, Shot& shot) const override {
     draw_bones_shot(script_->header, frame_, shot);
-    return true;
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     render::DrawList list;
     render::Geometry& geometry = draw_bones(frame_, list).geometry;
     return Body{std::move(geometry.positions), std::move(geometry.triangles)};
@@ -84,6 +98,8 @@ class BonesScene : public SceneOf<BonesScene> {
 
   std::vector<std::string> warnings() const override { return script_->header.warnings; }
 
+  std::size_t heap_bytes() const override { return sim::bytes_of(frame_.triangles, frame_.objects); }
+
  private:
   std::shared_ptr<const sim::BonesScript> script_;
   sim::BonesFrame frame_;
@@ -95,19 +111,15 @@ class BonesScene : public SceneOf<BonesScene> {
 
 SceneType bones_script_scene() {
   Declaration scene{.name = "bones-script",
+                    .category = "Scripts",
                     .summary = "Plays a script of the bones language",
                     .advice =
                         "The script's own camera is on the right. Open a script of yours and edit it: each "
                         "save shows here at once."};
-  ScriptSource::declare(scene, {{"tentacles", "FABRIK chains on a moving root"},
-                                {"turrets", "The four tracking constraints"},
-                                {"orrery", "Parents, rotations and a camera with a parent"},
-                                {"bounce", "Keyframes, squash and stretch"}});
-  scene.toggle("show_axes", false, "Draw each object's x, y and z in the orbit view");
-  scene.toggle("wireframe", false, "Draw the triangles' edges in the orbit view");
-  return {scene, create_scene<BonesScene>, [](const std::string& path, std::string_view extension) {
-            return open_script(sim::ScriptKind::bones, path, extension);
-          }};
+  scene.presets = BonesScene::param.presets;
+  return make_scene_type<BonesScene>(scene, [](const std::string& path, std::string_view extension) {
+    return open_script(sim::ScriptKind::bones, path, extension);
+  });
 }
 
 }  // namespace kinelab::app

@@ -4,16 +4,31 @@ namespace kinelab::app {
 
 namespace {
 
+struct ClothParameters : SheetParameters {
+  ClothParameters()
+      : SheetParameters({.spring = 40,
+                         .damper = 0.008,
+                         .mass = 0.2,
+                         .drag = 1.5,
+                         .friction = 0.7,
+                         .force = 1.1,
+                         .force_steps = 30,
+                         .may_sleep = true},
+                        {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 1, .bend = 0}) {}
+};
+
 class Cloth : public SceneOf<Cloth, SoftScene> {
  public:
-  explicit Cloth(const Settings& settings) : SceneOf(level_sheet(settings, 0)) {}
+  static inline const ClothParameters param;
+
+  explicit Cloth(const Settings& settings) : SceneOf(param, param.level_sheet(settings, 0)) {}
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
-    push(settings, middle_of_sheet(settings), {0, 1, 0});
+    push(settings, param.middle(settings), {0, 1, 0});
   }
 
   Framing framing(const Settings& settings) const override {
-    const float size = std::max(settings.real("width"), settings.real("depth"));
+    const float size = std::max(settings.real(param.width), settings.real(param.depth));
     return {.center = {0, 0.02F * size, 0}, .radius = 0.56F * size, .pitch = 0.45F};
   }
 
@@ -27,27 +42,18 @@ class Cloth : public SceneOf<Cloth, SoftScene> {
 SceneType cloth_scene() {
   Declaration scene{
       .name = "cloth",
+      .category = "Cloth",
       .summary = "A sheet on the ground, to pull up and let fall in folds",
       .advice =
           "Press r to pull the middle up, or drag any point. Change the spring with 1 and 2 while it falls."};
-  SoftScene::declare(scene,
-                     {.spring = 40,
-                      .damper = 0.008,
-                      .mass = 0.2,
-                      .drag = 1.5,
-                      .friction = 0.7,
-                      .force = 1.1,
-                      .force_steps = 30,
-                      .may_sleep = true},
-                     "Pull the centre particle straight up");
-  SoftScene::declare_sheet(scene, {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 1, .bend = 0});
+  SoftScene::declare(scene, "Pull the centre particle straight up");
   scene.presets = {
       {"silk", "Light, and free to shear", {{"mass", "0.08"}, {"shear", "0.01"}, {"force", "0.45"}}},
       {"rubber",
        "Soft springs that stretch far",
        {{"spring", "8"}, {"damper", "0.005"}, {"friction", "0.9"}}},
       {"moon", "A sixth of the gravity", {{"gravity", "1.62"}, {"force", "0.22"}, {"force_steps", "80"}}}};
-  return {scene, create_scene<Cloth>};
+  return make_scene_type<Cloth>(scene);
 }
 
 }  // namespace kinelab::app

@@ -6,26 +6,53 @@ namespace kinelab::app {
 
 namespace {
 
-class DoublePendulum : public SceneOf<DoublePendulum> {
+struct DoublePendulumParameters : SwingParameters {
+  DoublePendulumParameters() : SwingParameters("auto", 0) {}
+
+  Number theta1_0 = scene.number("theta1_0", 2.3, "rad", "The upper rod's angle at the start")
+                        .slider(-3.14, 3.14)
+                        .on_restart();
+  Number theta2_0 = scene.number("theta2_0", 2.9, "rad", "The lower rod's, also from straight down")
+                        .slider(-3.14, 3.14)
+                        .on_restart();
+  Integer copies = scene.integer("copies", 14, "Pendulums in the fan; the probes follow the first")
+                       .slider(1, 100)
+                       .valid(1, 2000)
+                       .on_restart();
+  Number spread = scene.number("spread", 1e-3, "rad", "Between one copy's lower rod and the next")
+                      .log_slider(1e-12, 0.1)
+                      .on_restart();
+  Integer trail = scene.integer("trail", 70, "Steps that a trail lasts").slider(0, 600).valid(0, 2000);
+
+  Number length1 =
+      scene.in("Rods and bobs").number("length1", 1, "m", "Of the upper rod").slider(0.3, 2).valid(1e-9, 1e9);
+  Number length2 = scene.number("length2", 1, "m", "Of the lower rod").slider(0.3, 2).valid(1e-9, 1e9);
+  Number mass1 = scene.number("mass1", 1, "kg", "Of the upper bob").slider(0.3, 5).valid(1e-9, 1e9);
+  Number mass2 = scene.number("mass2", 1, "kg", "Of the lower bob").slider(0.3, 5).valid(1e-9, 1e9);
+};
+
+class DoublePendulum : public SceneOf<DoublePendulum>, public Draggable, public HasBody {
  public:
-  explicit DoublePendulum(const Settings& settings) : copies_(settings.integer("copies")) {
-    start({{settings.number("theta1_0"), settings.number("theta2_0")}}, settings);
+  static inline const DoublePendulumParameters param;
+
+  explicit DoublePendulum(const Settings& settings) : copies_(settings[param.copies]) {
+    start({{settings[param.theta1_0], settings[param.theta2_0]}}, settings);
   }
 
   void configure(const Settings& settings) override {
-    pendulum_ = {{settings.number("length1"), settings.number("length2")},
-                 {settings.number("mass1"), settings.number("mass2")},
-                 settings.number("gravity")};
+    pendulum_ = {{settings[param.length1], settings[param.length2]},
+                 {settings[param.mass1], settings[param.mass2]},
+                 settings[param.gravity]};
   }
 
   void step(const Settings& settings) override {
     if (held_link_) return;
-    const int substeps = swing::substeps_of(settings);
-    const sim::Method method = swing::method_of(settings);
-    const double h = settings.number("dt") / substeps;
+    const int substeps = param.substep_count(settings);
+    const sim::Method method = param.method(settings);
+    const double h = settings[param.dt] / substeps;
     for (Copy& copy : copies_) {
       for (int i = 0; i < substeps; ++i) pendulum_.step(method, copy.swing, h, integrator_);
-      copy.trail.add(bobs(copy)[1], settings.integer("trail"));
+      copy.trail.add(bobs(copy)[1], settings[param.trail]);
     }
   }
 
@@ -73,8 +100,12 @@ class DoublePendulum : public SceneOf<DoublePendulum> {
     readings.set("separation", glm::distance(bobs(copies_[0])[1], bobs(copies_.back())[1]));
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     return Body{{glm::vec3(0), bobs(copies_[0])[0], bobs(copies_[0])[1]}, {}, {{0, 1}, {1, 2}}};
+  }
+
+  std::size_t heap_bytes() const override {
+    return sim::bytes_of(copies_) + copies_.size() * copies_[0].trail.heap_bytes();
   }
 
  private:
@@ -86,7 +117,7 @@ class DoublePendulum : public SceneOf<DoublePendulum> {
   void start(sim::Swing<2> swing, const Settings& settings) {
     for (Copy& copy : copies_) {
       copy = {swing};
-      swing.theta[1] += settings.number("spread");
+      swing.theta[1] += settings[param.spread];
     }
   }
   float reach() const { return static_cast<float>(pendulum_.length[0] + pendulum_.length[1]); }
@@ -105,30 +136,12 @@ class DoublePendulum : public SceneOf<DoublePendulum> {
 
 SceneType double_pendulum_scene() {
   Declaration scene{.name = "double-pendulum",
+                    .category = "Pendulums",
                     .summary = "A fan of nearly equal starts that chaos pulls apart",
                     .advice =
                         "The copies start a thousandth of a radian apart. Make the spread a million times "
                         "smaller: they part only a few seconds later.",
                     .mouse = "drag a bob to start from another pose"};
-  swing::declare(scene, "auto");
-  scene.stepping();
-  scene.number("theta1_0", 2.3, "rad", "The upper rod's angle at the start").slider(-3.14, 3.14).on_restart();
-  scene.number("theta2_0", 2.9, "rad", "The lower rod's, also from straight down")
-      .slider(-3.14, 3.14)
-      .on_restart();
-  scene.integer("copies", 14, "Pendulums in the fan; the probes follow the first")
-      .slider(1, 100)
-      .valid(1, 2000)
-      .on_restart();
-  scene.number("spread", 1e-3, "rad", "Between one copy's lower rod and the next")
-      .log_slider(1e-12, 0.1)
-      .on_restart();
-  scene.integer("trail", 70, "Steps that a trail lasts").slider(0, 600).valid(0, 2000);
-  scene.group = "Rods and bobs";
-  scene.number("length1", 1, "m", "Of the upper rod").slider(0.3, 2).valid(1e-9, 1e9);
-  scene.number("length2", 1, "m", "Of the lower rod").slider(0.3, 2).valid(1e-9, 1e9);
-  scene.number("mass1", 1, "kg", "Of the upper bob").slider(0.3, 5).valid(1e-9, 1e9);
-  scene.number("mass2", 1, "kg", "Of the lower bob").slider(0.3, 5).valid(1e-9, 1e9);
   scene.probes = {{"theta1", "rad", "The upper rod's angle"},
                   {"theta2", "rad", "The lower rod's angle"},
                   {"omega1", "rad/s", "The upper rod's rate"},
@@ -141,7 +154,7 @@ SceneType double_pendulum_scene() {
                     {{"theta1_0", "0.5"}, {"theta2_0", "0.7"}, {"spread", "0.01"}}},
                    {"hair", "Starts a billionth of a radian apart", {{"spread", "1e-9"}}},
                    {"scribble", "One pendulum with a long trail", {{"copies", "1"}, {"trail", "600"}}}};
-  return {scene, create_scene<DoublePendulum>};
+  return make_scene_type<DoublePendulum>(scene);
 }
 
 }  // namespace kinelab::app

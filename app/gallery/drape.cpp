@@ -11,16 +11,6 @@ constexpr float sphere_radius = 0.25F;
 constexpr glm::vec3 collider_center(0, 0.25F, 0);
 constexpr float drop_height = 0.62F;
 
-bool is_box(const Settings& settings) { return settings.text("collider") == "box"; }
-
-// The user's mesh, just above the collider, or null for the plain sheet.
-std::shared_ptr<const ImportedMesh> import_mesh(const Settings& settings) {
-  if (settings.text("file").empty()) return nullptr;
-  return std::make_shared<ImportedMesh>(
-      settings.text("file"),
-      ImportedMesh::Placement{settings.text("up"), settings.real("width"), drop_height});
-}
-
 sim::BodyDef cloth_of(const ImportedMesh& mesh) {
   sim::Shape shape = sim::mesh_shape(mesh.positions(), mesh.triangles());
   for (const glm::vec3& position : shape.positions)
@@ -28,11 +18,36 @@ sim::BodyDef cloth_of(const ImportedMesh& mesh) {
   return sim::ShapeDef{std::move(shape)};
 }
 
+struct DrapeParameters : SheetParameters {
+  DrapeParameters()
+      : SheetParameters(
+            {.spring = 300,
+             .damper = 0.03,
+             .mass = 0.2,
+             .drag = 2.5,
+             .friction = 0.6,
+             .force = 1.2,
+             .force_steps = 30,
+             .may_sleep = true},
+            {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003}) {}
+
+  Text file = scene.file("file", "An .obj mesh to drape in place of the sheet, scaled to `width`");
+  Choice up = declare_up(scene);
+
+  Choice collider =
+      scene.in("Material").choice("collider", "box", {"box", "sphere"}, "What it falls on").on_restart();
+  Choice contact =
+      scene.choice("contact", "slide", {"slide", "revert"},
+                   "slide has friction; revert puts what meets the collider back where it met it");
+};
+
 class Drape : public SceneOf<Drape, SoftScene> {
  public:
+  static inline const DrapeParameters param;
+
   explicit Drape(const Settings& settings) : Drape(settings, import_mesh(settings)) {}
   Drape(const Settings& settings, std::shared_ptr<const ImportedMesh> mesh)
-      : SceneOf(mesh ? cloth_of(*mesh) : level_sheet(settings, drop_height)),
+      : SceneOf(param, mesh ? cloth_of(*mesh) : param.level_sheet(settings, drop_height)),
         mesh_(std::move(mesh)),
         collider_(world_.add(sim::ColliderDef{
             is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
@@ -40,19 +55,19 @@ class Drape : public SceneOf<Drape, SoftScene> {
 
   void configure(const Settings& settings) override {
     SoftScene::configure(settings);
-    world_.set_friction(collider_, settings.real("friction"), settings.text("contact") == "revert");
+    world_.set_friction(collider_, settings.real(param.friction), settings[param.contact] == "revert");
   }
 
   void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, {0, 1, 0}); }
 
   Framing framing(const Settings& settings) const override {
     if (mesh_) return mesh_->framing();
-    return {.center = {0, 0.3F, 0}, .radius = std::max(0.58F, 0.5F * settings.real("width"))};
+    return {.center = {0, 0.3F, 0}, .radius = std::max(0.58F, 0.5F * settings.real(param.width))};
   }
 
-  std::optional<Body> body(const Settings& settings) const override {
-    std::optional<Body> result = SoftScene::body(settings);
-    result->source = mesh_;
+  Body body(const Settings& settings) const override {
+    Body result = SoftScene::body(settings);
+    result.source = mesh_;
     return result;
   }
   std::vector<std::string> warnings() const override {
@@ -71,6 +86,16 @@ class Drape : public SceneOf<Drape, SoftScene> {
   }
 
  private:
+  static bool is_box(const Settings& settings) { return settings[param.collider] == "box"; }
+
+  // The user's mesh, just above the collider, or null for the plain sheet.
+  static std::shared_ptr<const ImportedMesh> import_mesh(const Settings& settings) {
+    if (settings[param.file].empty()) return nullptr;
+    return std::make_shared<ImportedMesh>(
+        settings[param.file],
+        ImportedMesh::Placement{settings[param.up], settings.real(param.width), drop_height});
+  }
+
   std::shared_ptr<const ImportedMesh> mesh_;
   sim::ColliderId collider_;
 };
@@ -84,33 +109,17 @@ std::optional<std::vector<Assignment>> open_mesh(const std::string& path, std::s
 
 SceneType drape_scene() {
   Declaration scene{.name = "drape",
+                    .category = "Cloth",
                     .summary = "A sheet, or your own mesh, falls over a box or a sphere",
                     .advice =
                         "Change the collider, or lower the friction until the sheet slips off. Drop an .obj "
                         "file on the window to drape it."};
-  SoftScene::declare(scene,
-                     {.spring = 300,
-                      .damper = 0.03,
-                      .mass = 0.2,
-                      .drag = 2.5,
-                      .friction = 0.6,
-                      .force = 1.2,
-                      .force_steps = 30,
-                      .may_sleep = true},
-                     "Lift the first particle");
-  scene.file("file", "An .obj mesh to drape in place of the sheet, scaled to `width`");
-  declare_up(scene);
-  scene.group = "Material";
-  scene.choice("collider", "box", {"box", "sphere"}, "What it falls on").on_restart();
-  scene.choice("contact", "slide", {"slide", "revert"},
-               "slide has friction; revert puts what meets the collider back where it met it");
-  SoftScene::declare_sheet(
-      scene, {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003});
+  SoftScene::declare(scene, "Lift the first particle");
   scene.presets = {
       {"sphere", "Over a ball", {{"collider", "sphere"}}},
       {"canvas", "Stiff against shear and bending", {{"shear", "0.5"}, {"bend", "0.3"}}},
       {"sticky", "The simplest contact there is", {{"collider", "sphere"}, {"contact", "revert"}}}};
-  return {scene, create_scene<Drape>, open_mesh};
+  return make_scene_type<Drape>(scene, open_mesh);
 }
 
 }  // namespace kinelab::app

@@ -2,44 +2,98 @@
 
 #include "app/gallery/fluid_views.hpp"
 #include "app/gallery/script_source.hpp"
+#include "sim/io/input_file.hpp"
 #include "sim/script/fluid_script.hpp"
 
 namespace kinelab::app {
 
 namespace {
 
-class FluidScene : public SceneOf<FluidScene> {
+struct FluidParameters : Parameters {
+  Number heat = scene.in("Fluid")
+                    .number("heat", 1, "", "How fast the bottom row nears 1 and the top row -1, each step")
+                    .slider(0, 1);
+  Number buoyancy = scene
+                        .number("buoyancy", 0.06, "",
+                                "The upward acceleration at a temperature of 1, in cells a step squared")
+                        .log_slider(0, 4)
+                        .keys("5", "6");
+  Number diffuse =
+      scene.number("diffuse", 0.06, "", "The variance of the temperature's blur each step, in cells squared")
+          .log_slider(0, 4)
+          .valid(0, sim::Fluid::widest_blur)
+          .keys("1", "2");
+  Number viscosity = scene.number("viscosity", 0.04, "", "The same for the velocity")
+                         .log_slider(0, 4)
+                         .valid(0, sim::Fluid::widest_blur)
+                         .keys("3", "4");
+  Toggle maccormack = scene.toggle("maccormack", true, "Advect to second order, which blurs far less");
+  Toggle vorticity_confinement =
+      scene.toggle("vorticity_confinement", false, "Spin up the eddies that advection has blurred");
+  Number swirl = scene.number("swirl", 0.06, "", "How strongly").slider(0, 0.3).non_negative();
+  Toggle confine =
+      scene.toggle("confine", false, "Keep the kinetic energy through the projection and the advection");
+  Toggle tconfine =
+      scene.toggle("tconfine", false, "Keep the temperature's mean and variance through the advection");
+
+  Choice view = scene.in("View and mouse")
+                    .choice("view", "temperature", {"temperature", "velocity", "vorticity", "pressure"},
+                            "What the colours show")
+                    .keys("v");
+  Choice tool =
+      scene.choice("tool", "stir", {"stir", "heat", "cool", "wall", "erase"}, "What dragging does").keys("t");
+  Number brush = scene.number("brush", 0.06, "", "The tool's radius, as a share of the height")
+                     .slider(0.01, 0.2)
+                     .valid(0, 10);
+
+  Integer columns =
+      scene.in("Grid").integer("columns", 384, "Cells across").slider(16, 1280).valid(1, 16384).on_restart();
+  Integer rows = scene.integer("rows", 216, "Cells down").slider(16, 720).valid(1, 16384).on_restart();
+  Number noise = scene.number("noise", 0.3, "", "The temperature starts uniformly random within this of 0")
+                     .slider(0, 4)
+                     .non_negative()
+                     .on_restart();
+  Integer obstacles =
+      scene.integer("obstacles", 0, "Round posts at the start").slider(0, 9).valid(0, 1000).on_restart();
+  Text file = scene.file("file", "A fluid script, which gives the other parameters their defaults");
+  Number dt =
+      scene.time_step().help("The time that a step is shown for; the fluid's own units are cells and steps");
+  Integer substeps =
+      scene.substeps(1).help("Steps of the fluid in each, as a script's subsample").log_slider(1, 16);
+};
+
+class FluidScene : public SceneOf<FluidScene>, public TakesKeys, public Draggable {
  public:
+  static inline const FluidParameters param;
+
   explicit FluidScene(const Settings& settings) {
-    if (settings.text("file").empty()) return;
-    const ScriptSource source(settings);
-    script_.emplace(source.text, source.name);
+    const std::string& path = settings[param.file];
+    if (!path.empty()) script_.emplace(sim::read_file(path), path);
   }
 
   // A script gives the defaults.
-  void refine(Declaration& declaration) const override {
+  void refine(Declaration& declaration) override {
     if (!script_) return;
     const sim::Fluid::Constants& c = script_->constants;
-    const std::pair<const char*, Value> values[] = {{"columns", 1.0 * script_->header.width},
-                                                    {"rows", 1.0 * script_->header.height},
-                                                    {"dt", 1 / script_->header.fps},
-                                                    {"substeps", 1.0 * script_->steps_per_image},
-                                                    {"noise", script_->noise},
-                                                    {"heat", c.heat},
-                                                    {"buoyancy", c.buoyancy},
-                                                    {"diffuse", c.diffuse},
-                                                    {"viscosity", c.viscosity},
-                                                    {"confine", c.confine},
-                                                    {"tconfine", c.tconfine},
-                                                    {"maccormack", false}};
-    for (const auto& [name, value] : values) declaration[name].initial = value;
+    const std::pair<AnyHandle, Value> values[] = {{param.columns, 1.0 * script_->header.width},
+                                                  {param.rows, 1.0 * script_->header.height},
+                                                  {param.dt, 1 / script_->header.fps},
+                                                  {param.substeps, 1.0 * script_->steps_per_image},
+                                                  {param.noise, script_->noise},
+                                                  {param.heat, c.heat},
+                                                  {param.buoyancy, c.buoyancy},
+                                                  {param.diffuse, c.diffuse},
+                                                  {param.viscosity, c.viscosity},
+                                                  {param.confine, c.confine},
+                                                  {param.tconfine, c.tconfine},
+                                                  {param.maccormack, false}};
+    for (const auto& [handle, value] : values) declaration[handle].initial = value;
   }
 
   void configure(const Settings& settings) override {
     if (fluid_) return;
-    fluid_.emplace(settings.integer("columns"), settings.integer("rows"), settings.number("noise"),
-                   settings.seed());
-    const int posts = settings.integer("obstacles");
+    fluid_.emplace(settings[param.columns], settings[param.rows], settings[param.noise], settings.seed());
+    const int posts = settings[param.obstacles];
     for (int i = 0; i < posts; ++i)
       fluid_->set_solid({size() * glm::vec2((i + 0.5) / posts, i % 2 == 0 ? 0.62 : 0.38),
                          0.09F * std::min(size().x, size().y)},
@@ -48,11 +102,11 @@ class FluidScene : public SceneOf<FluidScene> {
 
   void step(const Settings& settings) override {
     const sim::Fluid::Constants constants{
-        settings.number("heat"),    settings.number("buoyancy"),
-        settings.number("diffuse"), settings.number("viscosity"),
-        settings.on("confine"),     settings.on("tconfine"),
-        settings.on("maccormack"),  settings.on("vorticity_confinement") ? settings.number("swirl") : 0};
-    const int steps = std::max(settings.integer("substeps"), 1);
+        settings[param.heat],       settings[param.buoyancy],
+        settings[param.diffuse],    settings[param.viscosity],
+        settings[param.confine],    settings[param.tconfine],
+        settings[param.maccormack], settings[param.vorticity_confinement] ? settings[param.swirl] : 0};
+    const int steps = std::max(settings[param.substeps], 1);
     if (brush_) use_brush(settings, steps);
     for (int i = 0; i < steps; ++i) fluid_->step(constants);
   }
@@ -64,7 +118,7 @@ class FluidScene : public SceneOf<FluidScene> {
   bool grab(const Pointer& pointer, Settings& settings) override {
     const glm::vec2 at = cell_under(pointer);
     if (glm::clamp(at, glm::vec2(0), size()) != at) return false;
-    const int tool = settings.index("tool");
+    const int tool = settings.index(param.tool);
     brush_ = {at, at, static_cast<Tool>(!pointer.secondary ? tool : tool == 0 ? 1 : ((tool - 1) ^ 1) + 1)};
     drag(pointer, settings);
     return true;
@@ -79,7 +133,7 @@ class FluidScene : public SceneOf<FluidScene> {
     return {.center = {size() / 2.0F, 0}, .flat_size = size()};
   }
   void draw(const Settings& settings, render::DrawList& list) const override {
-    draw_fluid(*fluid_, settings.text("view"), list);
+    draw_fluid(*fluid_, settings[param.view], list);
   }
 
   void measure(const Settings& /*settings*/, Readings& readings) const override {
@@ -97,6 +151,8 @@ class FluidScene : public SceneOf<FluidScene> {
     return script_ ? script_->header.warnings : std::vector<std::string>();
   }
 
+  std::size_t heap_bytes() const override { return fluid_->heap_bytes(); }
+
  private:
   enum class Tool { stir, heat, cool, wall, erase };
   struct Brush {
@@ -112,7 +168,7 @@ class FluidScene : public SceneOf<FluidScene> {
 
   // Along the whole way that the mouse has come, so that a quick stroke has no gaps.
   void use_brush(const Settings& settings, int steps) {
-    const float radius = std::max(settings.real("brush") * size().y, 1.0F);
+    const float radius = std::max(settings.real(param.brush) * size().y, 1.0F);
     const glm::vec2 stroke = brush_->at - std::exchange(brush_->last, brush_->at);
     const int dabs = static_cast<int>(3 * glm::length(stroke) / radius) + 1;
     for (int i = 0; i < dabs; ++i) {
@@ -142,47 +198,7 @@ SceneType fluid_scene() {
                     .advice =
                         "Drag to stir, or pick another tool. Switch MacCormack off to see how much detail "
                         "plain advection blurs away.",
-                    .mouse = "drag to use the tool; the right button heats, or does the tool's opposite",
-                    .group = "Fluid"};
-  scene.number("heat", 1, "", "How fast the bottom row nears 1 and the top row -1, each step").slider(0, 1);
-  scene.number("buoyancy", 0.06, "", "The upward acceleration at a temperature of 1, in cells a step squared")
-      .log_slider(0, 4)
-      .keys("5", "6");
-  scene.number("diffuse", 0.06, "", "The variance of the temperature's blur each step, in cells squared")
-      .log_slider(0, 4)
-      .valid(0, sim::Fluid::widest_blur)
-      .keys("1", "2");
-  scene.number("viscosity", 0.04, "", "The same for the velocity")
-      .log_slider(0, 4)
-      .valid(0, sim::Fluid::widest_blur)
-      .keys("3", "4");
-  scene.toggle("maccormack", true, "Advect to second order, which blurs far less");
-  scene.toggle("vorticity_confinement", false, "Spin up the eddies that advection has blurred");
-  scene.number("swirl", 0.06, "", "How strongly").slider(0, 0.3).non_negative();
-  scene.toggle("confine", false, "Keep the kinetic energy through the projection and the advection");
-  scene.toggle("tconfine", false, "Keep the temperature's mean and variance through the advection");
-  scene.group = "View and mouse";
-  scene
-      .choice("view", "temperature", {"temperature", "velocity", "vorticity", "pressure"},
-              "What the colours show")
-      .keys("v");
-  scene.choice("tool", "stir", {"stir", "heat", "cool", "wall", "erase"}, "What dragging does").keys("t");
-  scene.number("brush", 0.06, "", "The tool's radius, as a share of the height")
-      .slider(0.01, 0.2)
-      .valid(0, 10);
-  scene.group = "Grid";
-  scene.integer("columns", 384, "Cells across").slider(16, 1280).valid(1, 16384).on_restart();
-  scene.integer("rows", 216, "Cells down").slider(16, 720).valid(1, 16384).on_restart();
-  scene.number("noise", 0.3, "", "The temperature starts uniformly random within this of 0")
-      .slider(0, 4)
-      .non_negative()
-      .on_restart();
-  scene.integer("obstacles", 0, "Round posts at the start").slider(0, 9).valid(0, 1000).on_restart();
-  scene.file("file", "A fluid script, which gives the other parameters their defaults");
-  scene.stepping(1);
-  scene["dt"].help = "The time that a step is shown for; the fluid's own units are cells and steps";
-  scene["substeps"].help = "Steps of the fluid in each, as a script's subsample";
-  scene["substeps"].log_slider(1, 16);
+                    .mouse = "drag to use the tool; the right button heats, or does the tool's opposite"};
   scene.keys = {{"r", "Release a hot blob"}};
   scene.probes = {{"kinetic_energy", "", "Half the sum of the faces' squared speeds"},
                   {"divergence", "1/step", "RMS, just after the projection"},
@@ -196,9 +212,9 @@ SceneType fluid_scene() {
       {"posts", "Flow round obstacles, by its vorticity", {{"obstacles", "5"}, {"view", "vorticity"}}},
       {"syrup", "Slow, smooth plumes", {{"viscosity", "3"}, {"diffuse", "0.25"}, {"substeps", "2"}}},
       {"plain", "The scripts' first-order advection", {{"maccormack", "false"}}}};
-  return {scene, create_scene<FluidScene>, [](const std::string& path, std::string_view extension) {
-            return open_script(sim::ScriptKind::fluid, path, extension);
-          }};
+  return make_scene_type<FluidScene>(scene, [](const std::string& path, std::string_view extension) {
+    return open_script(sim::ScriptKind::fluid, path, extension);
+  });
 }
 
 }  // namespace kinelab::app

@@ -12,10 +12,43 @@ namespace {
 
 constexpr glm::dvec3 bone_vector(0, 1, 0);
 
-class Ik : public SceneOf<Ik> {
+struct IkParameters : Parameters {
+  IkParameters() {
+    for (const Number axis : {target_x, target_y, target_z}) scene[axis].switches_off = scene[moving].name;
+  }
+
+  Choice solver = scene.in("Solver").choice("solver", "fabrik", {"fabrik", "jacobian"},
+                                            "jacobian is the pseudoinverse, damped near singular poses");
+  Integer iterations = scene.integer("iterations", 4, "In each step").slider(1, 40).valid(0, 10000);
+  Toggle from_rest =
+      scene.toggle("from_rest", false, "Start each step from the straight chain, and not from the last pose");
+  Number preference =
+      scene
+          .number("preference", 0, "1/s",
+                  "The gain of the Jacobian's null-space term, which draws the joints toward an arch")
+          .slider(0, 10)
+          .non_negative();
+  Toggle limits = scene.toggle("limits", false, "Bound the bend of each joint but the root");
+  Number max_bend = scene.number("max_bend", 0.8, "rad", "That bound").slider(0.1, 3).valid(0, 3.15);
+  Integer bones = scene.integer("bones", 5, "Each is 1 m long").slider(1, 20).valid(1, 1000).on_restart();
+  Toggle show_iterations =
+      scene.toggle("show_iterations", true, "Draw the chain after each of the last iterations");
+
+  Number target_x =
+      scene.in("Target").number("target_x", 2, "m", "Setting it holds the target still").slider(-6, 6);
+  Number target_y = scene.number("target_y", 2, "m", "Setting it holds the target still").slider(-6, 6);
+  Number target_z = scene.number("target_z", 0, "m", "Setting it holds the target still").slider(-6, 6);
+  Toggle moving = scene.toggle("moving", true, "Whether the target wanders by itself");
+  Number dt = scene.time_step();
+  Integer substeps = scene.substeps().help("Has no effect here: nothing is integrated");
+};
+
+class Ik : public SceneOf<Ik>, public Draggable, public HasJoints {
  public:
+  static inline const IkParameters param;
+
   // The chain starts straight up. Its last joint is the tip, which has no bone.
-  explicit Ik(const Settings& settings) : bones_(settings.integer("bones")) {
+  explicit Ik(const Settings& settings) : bones_(settings[param.bones]) {
     for (int i = 0; i <= bones_; ++i)
       skeleton_.add(i < bones_ ? "joint" + std::to_string(i) : "tip", i - 1,
                     {i > 0 ? bone_vector : glm::dvec3(0)});
@@ -25,19 +58,19 @@ class Ik : public SceneOf<Ik> {
   }
 
   void step(const Settings& settings) override {
-    if (settings.on("moving")) phase_ += settings.number("dt");
-    if (settings.on("from_rest")) pose_ = skeleton_.rest_pose();
+    if (settings[param.moving]) phase_ += settings[param.dt];
+    if (settings[param.from_rest]) pose_ = skeleton_.rest_pose();
     const glm::dvec3 goal = within_reach(target(settings));
-    const double most_bend = settings.on("limits") ? settings.number("max_bend") : std::numbers::pi;
+    const double most_bend = settings[param.limits] ? settings[param.max_bend] : std::numbers::pi;
     bend_if_stuck(goal);
-    const int iterations = settings.integer("iterations");
-    if (settings.text("solver") == "fabrik") {
+    const int iterations = settings[param.iterations];
+    if (settings[param.solver] == "fabrik") {
       solve_by_fabrik(goal, iterations, most_bend);
     } else {
       solve_by_jacobian(goal, iterations, most_bend,
-                        1 - std::exp(-settings.number("preference") * settings.number("dt")));
+                        1 - std::exp(-settings[param.preference] * settings[param.dt]));
     }
-    while (std::ssize(iterates_) > (settings.on("from_rest") ? std::min(iterations, 60) : 60))
+    while (std::ssize(iterates_) > (settings[param.from_rest] ? std::min(iterations, 60) : 60))
       iterates_.pop_front();
   }
 
@@ -50,10 +83,10 @@ class Ik : public SceneOf<Ik> {
   }
   void drag(const Pointer& pointer, Settings& settings) override {
     const glm::vec3 at = pointer.on_plane(target(settings), facing_);
-    for (int axis = 0; axis < 3; ++axis)
-      settings.set(
-          std::string("target_") + "xyz" [axis], double { at[axis] });
-    settings.set("moving", false);
+    settings.set(param.target_x, at.x);
+    settings.set(param.target_y, at.y);
+    settings.set(param.target_z, at.z);
+    settings.set(param.moving, false);
   }
 
   Framing framing(const Settings& /*settings*/) const override {
@@ -67,13 +100,13 @@ class Ik : public SceneOf<Ik> {
     const std::vector<glm::dmat4>& world = world_matrices();
     for (int i = 0; i < bones_; ++i) {
       list.bones.push_back({world[i][3], world[i + 1][3], 0.15F,
-                            settings.text("solver") == "fabrik" ? teal : violet, world[i][0]});
+                            settings[param.solver] == "fabrik" ? teal : violet, world[i][0]});
       list.spheres.push_back({world[i][3], 0.1F, ink});
     }
     list.spheres.push_back({target(settings), 0.14F, red});
     list.lines.push_back(
         {target(settings), target(settings) * glm::dvec3(1, 0, 1), render::faded(red, 0.35F)});
-    if (!settings.on("show_iterations")) return;
+    if (!settings[param.show_iterations]) return;
     list.legend.add() = {"last iterations", orange};
     for (std::size_t k = 0; k < iterates_.size(); ++k) {
       const float opacity = 0.15F + 0.5F * static_cast<float>(k + 1) / static_cast<float>(iterates_.size());
@@ -95,10 +128,16 @@ class Ik : public SceneOf<Ik> {
     return joint_positions(skeleton_, world_matrices());
   }
 
+  std::size_t heap_bytes() const override {
+    std::size_t sum = sim::bytes_of(skeleton_.joints, pose_, preferred_, iterates_);
+    for (const auto& iterate : iterates_) sum += sim::bytes_of(iterate);
+    return sum;
+  }
+
  private:
   glm::dvec3 target(const Settings& settings) const {
-    if (!settings.on("moving"))
-      return {settings.number("target_x"), settings.number("target_y"), settings.number("target_z")};
+    if (!settings[param.moving])
+      return {settings[param.target_x], settings[param.target_y], settings[param.target_z]};
     return 0.2 * bones_ *
            glm::dvec3(3.6 * std::sin(0.9 * phase_ + 0.8), 2.4 + 1.5 * std::sin(1.7 * phase_),
                       1.4 * std::sin(0.6 * phase_));
@@ -171,28 +210,7 @@ SceneType ik_scene() {
       .advice =
           "Drag the red target, also out of reach. Switch on from_rest to see every iteration close in. With "
           "the Jacobian, raise preference: the chain moves and its tip does not.",
-      .mouse = "drag the target",
-      .group = "Solver"};
-  scene.choice("solver", "fabrik", {"fabrik", "jacobian"},
-               "jacobian is the pseudoinverse, damped near singular poses");
-  scene.integer("iterations", 4, "In each step").slider(1, 40).valid(0, 10000);
-  scene.toggle("from_rest", false, "Start each step from the straight chain, and not from the last pose");
-  scene
-      .number("preference", 0, "1/s",
-              "The gain of the Jacobian's null-space term, which draws the joints toward an arch")
-      .slider(0, 10)
-      .non_negative();
-  scene.toggle("limits", false, "Bound the bend of each joint but the root");
-  scene.number("max_bend", 0.8, "rad", "That bound").slider(0.1, 3).valid(0, 3.15);
-  scene.integer("bones", 5, "Each is 1 m long").slider(1, 20).valid(1, 1000).on_restart();
-  scene.toggle("show_iterations", true, "Draw the chain after each of the last iterations");
-  scene.group = "Target";
-  scene.number("target_x", 2, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
-  scene.number("target_y", 2, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
-  scene.number("target_z", 0, "m", "Setting it holds the target still").slider(-6, 6).switches_off = "moving";
-  scene.toggle("moving", true, "Whether the target wanders by itself");
-  scene.stepping();
-  scene["substeps"].help = "Has no effect here: nothing is integrated";
+      .mouse = "drag the target"};
   scene.probes = {{"distance", "m", "From the tip to the target"},
                   {"pose_error", "rad", "From the preferred pose, as the root of the sum of squares"}};
   scene.plots = {{"Distance", {"distance"}}, {"Pose", {"pose_error"}}};
@@ -202,7 +220,7 @@ SceneType ik_scene() {
        {{"solver", "jacobian"}, {"from_rest", "true"}, {"iterations", "12"}}},
       {"null-space", "The Jacobian, drawn toward an arch", {{"solver", "jacobian"}, {"preference", "3"}}},
       {"snake", "Many bones with stiff joints", {{"bones", "14"}, {"limits", "true"}, {"max_bend", "0.4"}}}};
-  return {scene, create_scene<Ik>};
+  return make_scene_type<Ik>(scene);
 }
 
 }  // namespace kinelab::app

@@ -11,26 +11,51 @@ namespace kinelab::app {
 
 namespace {
 
-class Mocap : public SceneOf<Mocap> {
- public:
-  explicit Mocap(const Settings& settings)
-      : motion_(std::make_shared<sim::MotionClip>(load_motion(settings))),
-        figure_(*motion_,
-                settings.text("up") == "auto" ? guess_up(*motion_) : std::string_view(settings.text("up"))) {}
+struct MocapParameters : Parameters {
+  Text warp =
+      scene.in("Edit").text("warp", "", "OLD:NEW[,OLD:NEW...] makes the pose of frame OLD come at frame NEW");
+  Text reach = scene.text(
+      "reach", "", "JOINT=X,Y,Z[;...] moves joints by that much in every frame, by inverse kinematics");
 
-  void refine(Declaration& declaration) const override {
-    declaration["rate"].initial = motion_->rate;
-    declare_freedoms(*motion_, declaration);
+  Text file = scene.in("Clip").file("file", "An .amc, .asf or .bvh file; without one, a built-in walk");
+  Text skeleton = scene.file("skeleton", "An .amc's .asf; by default the one beside it");
+  Number rate =
+      scene.number("rate", 120, "1/s", "Frames a second; by default the file's own, and 120 for an .amc")
+          .log_slider(10, 480)
+          .valid(1e-4, 1e6)
+          .on_restart();
+  Choice up = declare_up(scene);
+  Number trail = scene.number("trail", 0.6, "s", "How long the trails of the head, hands and feet are")
+                     .slider(0, 3)
+                     .valid(0, 1e6);
+};
+
+class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public HasJoints, public WritesBvh {
+ public:
+  static inline const MocapParameters param;
+
+  explicit Mocap(const Settings& settings)
+      : motion_(
+            std::make_shared<sim::MotionClip>(load_motion(settings[param.file], settings[param.skeleton]))),
+        figure_(*motion_,
+                settings[param.up] == "auto" ? guess_up(*motion_) : std::string_view(settings[param.up])) {}
+
+  void refine(Declaration& declaration) override {
+    declaration[param.rate].initial = motion_->rate;
+    freedoms_ = declare_freedoms(*motion_, declaration);
   }
 
   void configure(const Settings& settings) override {
-    edits_ = std::make_shared<ClipEdits>(*motion_, settings);
-    rate_ = settings.number("rate");
+    std::vector<double> offsets;
+    for (const Handle<double> freedom : freedoms_) offsets.push_back(settings[freedom]);
+    edits_ = std::make_shared<ClipEdits>(*motion_, std::move(offsets), settings[param.warp],
+                                         settings[param.reach]);
+    rate_ = settings[param.rate];
   }
 
-  std::optional<Clip> clip() const override { return Clip{motion_->frames, rate_}; }
+  Clip clip() const override { return Clip{motion_->frames, rate_}; }
   void seek(double time, const Settings& /*settings*/) override {
-    world_ = world_at(frame_ = clip()->frame_at(time));
+    world_ = world_at(frame_ = clip().frame_at(time));
   }
 
   bool grab(const Pointer& pointer, Settings& /*settings*/) override {
@@ -47,7 +72,7 @@ class Mocap : public SceneOf<Mocap> {
   }
   void drag(const Pointer& pointer, Settings& settings) override {
     const glm::dvec3 moved = figure_.in_clip(pointer.on_plane(grip_->start, grip_->facing) - grip_->start);
-    settings.set("reach", edits_->reach_with(*motion_, grip_->joint, grip_->offset + moved));
+    settings.set(param.reach, edits_->reach_with(*motion_, grip_->joint, grip_->offset + moved));
   }
   void release() override { grip_.reset(); }
 
@@ -73,7 +98,7 @@ class Mocap : public SceneOf<Mocap> {
     for (int joint = 0; joint < skeleton.size(); ++joint) {
       if (edits_->moves(joint)) list.spheres.push_back({figure_.on_stage(world_[joint]), 0.04F, red});
     }
-    if (settings.number("trail") > 0) draw_trails(settings.number("trail") * rate_, list);
+    if (settings[param.trail] > 0) draw_trails(settings[param.trail] * rate_, list);
   }
 
   void measure(const Settings& /*settings*/, Readings& readings) const override {
@@ -83,11 +108,11 @@ class Mocap : public SceneOf<Mocap> {
   std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
     return joint_positions(motion_->skeleton, world_);
   }
-  bool has_bvh() const override { return true; }
-  std::string bvh(const Settings& /*settings*/, std::optional<Clip> sampling) const override {
-    const Clip written = sampling.value_or(*clip());
+
+  std::string bvh(std::optional<Clip> sampling) const override {
+    const Clip written = sampling.value_or(clip());
     return sim::write_bvh(motion_->skeleton, written.frames, written.rate, [&](int frame) {
-      return edits_->pose(*motion_, clip()->frame_at(frame / written.rate), work_->pose);
+      return edits_->pose(*motion_, clip().frame_at(frame / written.rate), work_->pose);
     });
   }
   std::vector<std::string> warnings() const override {
@@ -95,6 +120,8 @@ class Mocap : public SceneOf<Mocap> {
     all.insert(all.end(), edits_->warnings().begin(), edits_->warnings().end());
     return all;
   }
+
+  std::size_t heap_bytes() const override { return sim::bytes_of(freedoms_, world_); }
 
  private:
   struct Grip {
@@ -140,6 +167,7 @@ class Mocap : public SceneOf<Mocap> {
 
   std::shared_ptr<const sim::MotionClip> motion_;
   std::shared_ptr<const ClipEdits> edits_;
+  std::vector<Handle<double>> freedoms_;  // for each channel
   Figure figure_;
   double rate_ = 120, frame_ = 0;
   std::vector<glm::dmat4> world_;
@@ -161,27 +189,12 @@ SceneType mocap_scene() {
                     .advice =
                         "Drop an .amc or .bvh file on the window. Pause and drag a hand or a foot, or type a "
                         "warp such as 100:200. Save the result under Export.",
-                    .mouse = "drag a hand or a foot to move it over the whole clip",
-                    .group = "Edit"};
-  scene.text("warp", "", "OLD:NEW[,OLD:NEW...] makes the pose of frame OLD come at frame NEW");
-  scene.text("reach", "",
-             "JOINT=X,Y,Z[;...] moves joints by that much in every frame, by inverse kinematics");
-  scene.group = "Clip";
-  scene.file("file", "An .amc, .asf or .bvh file; without one, a built-in walk");
-  scene.file("skeleton", "An .amc's .asf; by default the one beside it");
-  scene.number("rate", 120, "1/s", "Frames a second; by default the file's own, and 120 for an .amc")
-      .log_slider(10, 480)
-      .valid(1e-4, 1e6)
-      .on_restart();
-  declare_up(scene);
-  scene.number("trail", 0.6, "s", "How long the trails of the head, hands and feet are")
-      .slider(0, 3)
-      .valid(0, 1e6);
+                    .mouse = "drag a hand or a foot to move it over the whole clip"};
   scene.probes = {{"root_height", "", "The y of the hips, in the file's units"}};
   scene.plots = {{"Hips", {"root_height"}}};
   scene.presets = {{"warp", "Slow at first, then catching up", {{"file", ""}, {"warp", "120:220"}}},
                    {"tray", "The left hand held high", {{"file", ""}, {"reach", "left_hand=0,45,0"}}}};
-  return {scene, create_scene<Mocap>, open_motion};
+  return make_scene_type<Mocap>(scene, open_motion);
 }
 
 }  // namespace kinelab::app

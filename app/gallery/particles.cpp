@@ -6,79 +6,127 @@ namespace kinelab::app {
 
 namespace {
 
-// The defaults that each value of `preset` gives the other parameters. Those declared are the fire's.
-const std::vector<Assignment> preset_defaults[] = {{},
-                                                   {{"rate", "450"},
-                                                    {"lifespan", "4"},
-                                                    {"extent", "0.06,0.02,0.06"},
-                                                    {"velocity", "0,0.7,0"},
-                                                    {"spread", "0.2"},
-                                                    {"lift", "0.5"},
-                                                    {"drag", "0.9"},
-                                                    {"turbulence", "0.45"},
-                                                    {"start_size", "0.05"},
-                                                    {"end_size", "0.33"},
-                                                    {"start_color", "0.08,0.08,0.1"},
-                                                    {"end_color", "0.62,0.63,0.68"},
-                                                    {"opacity", "0.16"},
-                                                    {"glow", "0"}},
-                                                   {{"rate", "4000"},
-                                                    {"burst", "1400"},
-                                                    {"lifespan", "2"},
-                                                    {"position", "0,1.65,0"},
-                                                    {"extent", "1.5,0.4,0.7"},
-                                                    {"velocity", "0,0.3,0"},
-                                                    {"spread", "1.5"},
-                                                    {"gravity", "0.5"},
-                                                    {"lift", "0"},
-                                                    {"drag", "2"},
-                                                    {"turbulence", "0"},
-                                                    {"start_size", "0.02"},
-                                                    {"end_size", "0.009"},
-                                                    {"start_color", "1,1,1"},
-                                                    {"end_color", "1,0.8,0.6"},
-                                                    {"opacity", "1"},
-                                                    {"variety", "1"}},
-                                                   {{"rate", "3500"},
-                                                    {"lifespan", "4.5"},
-                                                    {"position", "0,2.9,0"},
-                                                    {"extent", "4,0.2,3"},
-                                                    {"velocity", "0.1,-0.8,0"},
-                                                    {"spread", "0.3"},
-                                                    {"gravity", "1.2"},
-                                                    {"lift", "0"},
-                                                    {"drag", "1.8"},
-                                                    {"turbulence", "0.5"},
-                                                    {"start_size", "0.014"},
-                                                    {"end_size", "0.014"},
-                                                    {"start_color", "1,1,1"},
-                                                    {"end_color", "0.9,0.95,1"},
-                                                    {"opacity", "1"},
-                                                    {"glow", "0"}}};
+struct ParticleParameters : Parameters {
+  Choice preset = scene.in("Emitter")
+                      .choice("preset", "fire", {"fire", "smoke", "fireworks", "snow"},
+                              "Sets the defaults of the other parameters")
+                      .on_restart();
+  Number rate =
+      scene.number("rate", 4000, "1/s", "Particles born each second").log_slider(10, 500000).non_negative();
+  Number lifespan = scene.number("lifespan", 1.1, "s", "How long each lives").slider(0.1, 6).positive();
+  Vector position = scene.vector("position", {0, 0.06, 0}, "m", "Where they start").valid(-1e6, 1e6);
+  Vector extent =
+      scene.vector("extent", {0.24, 0.04, 0.24}, "m", "Half the size of the region in which they start")
+          .valid(0, 1e6);
+  Vector velocity = scene.vector("velocity", {0, 0.35, 0}, "m/s", "At birth").valid(-1e6, 1e6);
+  Number spread = scene.number("spread", 0.25, "m/s", "How much that varies").slider(0, 4).valid(0, 1e6);
+  Integer burst = scene.integer("burst", 1, "How many are born together").log_slider(1, 5000).valid(1, 1e7);
 
-class Particles : public SceneOf<Particles> {
+  Number gravity =
+      scene.in("Forces").number("gravity", 0, "m/s²", "Downward").slider(0, 12).valid(0, 1e6).keys("5", "6");
+  Number lift = scene.number("lift", 3.2, "m/s²", "Buoyancy, upward").slider(0, 12).valid(0, 1e6);
+  Number drag = scene.number("drag", 1.6, "1/s", "Air resistance").slider(0, 8).non_negative();
+  Number turbulence =
+      scene.number("turbulence", 1.3, "m/s²", "The strength of the swirls").slider(0, 6).valid(0, 1e6);
+  Number dt = scene.time_step();
+  Integer substeps = scene.substeps();
+
+  Number start_size = scene.in("Look")
+                          .number("start_size", 0.075, "m", "The radius at birth")
+                          .log_slider(0.002, 0.5)
+                          .non_negative();
+  Number end_size =
+      scene.number("end_size", 0.02, "m", "The radius at death").log_slider(0.002, 0.5).non_negative();
+  Vector start_color =
+      scene.vector("start_color", {1, 0.42, 0.1}, "", "Red, green and blue at birth").valid(0, 1);
+  Vector end_color =
+      scene.vector("end_color", {0.9, 0.08, 0.02}, "", "Red, green and blue at death").valid(0, 1);
+  Number opacity =
+      scene.number("opacity", 0.22, "", "At its strongest; each fades in and out").slider(0, 1).valid(0, 1);
+  Number glow = scene.number("glow", 1, "", "At 1 particles add light; at 0 they hide what is behind")
+                    .slider(0, 1)
+                    .valid(0, 1);
+  Number variety = scene.number("variety", 0, "", "How much each burst is tinted a colour of its own")
+                       .slider(0, 1)
+                       .valid(0, 1);
+
+  // The defaults that each value of `preset` gives the other parameters. Those declared are the fire's.
+  std::vector<std::pair<AnyHandle, const char*>> preset_defaults[4]{{},
+                                                                    {{rate, "450"},
+                                                                     {lifespan, "4"},
+                                                                     {extent, "0.06,0.02,0.06"},
+                                                                     {velocity, "0,0.7,0"},
+                                                                     {spread, "0.2"},
+                                                                     {lift, "0.5"},
+                                                                     {drag, "0.9"},
+                                                                     {turbulence, "0.45"},
+                                                                     {start_size, "0.05"},
+                                                                     {end_size, "0.33"},
+                                                                     {start_color, "0.08,0.08,0.1"},
+                                                                     {end_color, "0.62,0.63,0.68"},
+                                                                     {opacity, "0.16"},
+                                                                     {glow, "0"}},
+                                                                    {{rate, "4000"},
+                                                                     {burst, "1400"},
+                                                                     {lifespan, "2"},
+                                                                     {position, "0,1.65,0"},
+                                                                     {extent, "1.5,0.4,0.7"},
+                                                                     {velocity, "0,0.3,0"},
+                                                                     {spread, "1.5"},
+                                                                     {gravity, "0.5"},
+                                                                     {lift, "0"},
+                                                                     {drag, "2"},
+                                                                     {turbulence, "0"},
+                                                                     {start_size, "0.02"},
+                                                                     {end_size, "0.009"},
+                                                                     {start_color, "1,1,1"},
+                                                                     {end_color, "1,0.8,0.6"},
+                                                                     {opacity, "1"},
+                                                                     {variety, "1"}},
+                                                                    {{rate, "3500"},
+                                                                     {lifespan, "4.5"},
+                                                                     {position, "0,2.9,0"},
+                                                                     {extent, "4,0.2,3"},
+                                                                     {velocity, "0.1,-0.8,0"},
+                                                                     {spread, "0.3"},
+                                                                     {gravity, "1.2"},
+                                                                     {lift, "0"},
+                                                                     {drag, "1.8"},
+                                                                     {turbulence, "0.5"},
+                                                                     {start_size, "0.014"},
+                                                                     {end_size, "0.014"},
+                                                                     {start_color, "1,1,1"},
+                                                                     {end_color, "0.9,0.95,1"},
+                                                                     {opacity, "1"},
+                                                                     {glow, "0"}}};
+};
+
+class Particles : public SceneOf<Particles>, public TakesKeys, public Draggable, public HasBody {
  public:
-  explicit Particles(const Settings& settings)
-      : system_(settings.seed()), preset_(settings.index("preset")) {}
+  static inline const ParticleParameters param;
 
-  void refine(Declaration& declaration) const override {
-    for (const auto& [name, value] : preset_defaults[preset_])
-      declaration[name].initial = declaration[name].parse(value);
+  explicit Particles(const Settings& settings)
+      : system_(settings.seed()), preset_(settings.index(param.preset)) {}
+
+  void refine(Declaration& declaration) override {
+    for (const auto& [handle, value] : param.preset_defaults[preset_])
+      declaration[handle].initial = declaration[handle].parse(value);
   }
 
   void configure(const Settings& settings) override {
-    emitter_ = {settings.number("rate"),     settings.integer("burst"),
-                settings.vector("position"), settings.vector("extent"),
-                settings.vector("velocity"), settings.real("spread"),
-                settings.real("lifespan"),   {0, settings.real("lift") - settings.real("gravity"), 0},
-                settings.real("drag"),       settings.real("turbulence")};
+    emitter_ = {
+        settings[param.rate],          settings[param.burst],
+        settings[param.position],      settings[param.extent],
+        settings[param.velocity],      settings.real(param.spread),
+        settings.real(param.lifespan), {0, settings.real(param.lift) - settings.real(param.gravity), 0},
+        settings.real(param.drag),     settings.real(param.turbulence)};
     sim::ParticleSystem::check(emitter_);
   }
 
   void step(const Settings& settings) override {
-    const int substeps = std::max(settings.integer("substeps"), 1);
+    const int substeps = std::max(settings[param.substeps], 1);
     for (int i = 0; i < substeps; ++i)
-      system_.step(emitter_, settings.real("dt") / static_cast<float>(substeps));
+      system_.step(emitter_, settings.real(param.dt) / static_cast<float>(substeps));
   }
 
   void press_key(std::string_view /*key*/, Settings& /*settings*/) override {
@@ -92,7 +140,7 @@ class Particles : public SceneOf<Particles> {
   }
   void drag(const Pointer& pointer, Settings& settings) override {
     const glm::vec3 at = glm::round(1000.0F * pointer.on_plane(emitter_.position, {0, 0, 1}));
-    settings.set("position", std::vector<double>{at.x / 1000.0, std::max(at.y / 1000.0, 0.0), at.z / 1000.0});
+    settings.set(param.position, {at.x / 1000.0, std::max(at.y / 1000.0, 0.0), at.z / 1000.0});
   }
 
   Framing framing(const Settings& /*settings*/) const override {
@@ -106,14 +154,14 @@ class Particles : public SceneOf<Particles> {
   void draw(const Settings& settings, render::DrawList& list) const override {
     using namespace render::palette;
     list.stage.backdrop =
-        settings.text("preset") == "smoke" ? render::Backdrop::studio : render::Backdrop::night;
+        settings[param.preset] == "smoke" ? render::Backdrop::studio : render::Backdrop::night;
     const render::Color hues[] = {red, orange, green, teal, blue, violet, red};
-    const glm::vec3 start_color = settings.vector("start_color");
-    const glm::vec3 end_color = settings.vector("end_color");
-    const glm::vec2 sizes(settings.real("start_size"), settings.real("end_size"));
-    const float opacity = settings.real("opacity");
-    const float cover = 1 - settings.real("glow");
-    const float variety = settings.real("variety");
+    const glm::vec3 start_color = settings[param.start_color];
+    const glm::vec3 end_color = settings[param.end_color];
+    const glm::vec2 sizes(settings.real(param.start_size), settings.real(param.end_size));
+    const float opacity = settings.real(param.opacity);
+    const float cover = 1 - settings.real(param.glow);
+    const float variety = settings.real(param.variety);
     list.sprites.resize(system_.size());
     sim::parallel_chunks(system_.size(), 16384, [&](std::size_t begin, std::size_t end) {
       for (std::size_t i = begin; i < end; ++i) {
@@ -133,11 +181,13 @@ class Particles : public SceneOf<Particles> {
     readings.set("count", static_cast<double>(system_.size()));
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     Body points;
     for (std::size_t i = 0; i < system_.size(); ++i) points.vertices.push_back(system_.position(i));
     return points;
   }
+
+  std::size_t heap_bytes() const override { return system_.heap_bytes(); }
 
  private:
   sim::ParticleSystem system_;
@@ -154,39 +204,7 @@ SceneType particles_scene() {
                     .advice =
                         "All four presets are the same emitter with other numbers. Drag the fire about, or "
                         "turn its turbulence off.",
-                    .mouse = "drag the emitter",
-                    .group = "Emitter"};
-  scene
-      .choice("preset", "fire", {"fire", "smoke", "fireworks", "snow"},
-              "Sets the defaults of the other parameters")
-      .on_restart();
-  scene.number("rate", 4000, "1/s", "Particles born each second").log_slider(10, 500000).non_negative();
-  scene.number("lifespan", 1.1, "s", "How long each lives").slider(0.1, 6).positive();
-  scene.list("position", {0, 0.06, 0}, "m", "Where they start").length(3).valid(-1e6, 1e6);
-  scene.list("extent", {0.24, 0.04, 0.24}, "m", "Half the size of the region in which they start")
-      .length(3)
-      .valid(0, 1e6);
-  scene.list("velocity", {0, 0.35, 0}, "m/s", "At birth").length(3).valid(-1e6, 1e6);
-  scene.number("spread", 0.25, "m/s", "How much that varies").slider(0, 4).valid(0, 1e6);
-  scene.integer("burst", 1, "How many are born together").log_slider(1, 5000).valid(1, 1e7);
-  scene.group = "Forces";
-  scene.number("gravity", 0, "m/s²", "Downward").slider(0, 12).valid(0, 1e6).keys("5", "6");
-  scene.number("lift", 3.2, "m/s²", "Buoyancy, upward").slider(0, 12).valid(0, 1e6);
-  scene.number("drag", 1.6, "1/s", "Air resistance").slider(0, 8).non_negative();
-  scene.number("turbulence", 1.3, "m/s²", "The strength of the swirls").slider(0, 6).valid(0, 1e6);
-  scene.stepping();
-  scene.group = "Look";
-  scene.number("start_size", 0.075, "m", "The radius at birth").log_slider(0.002, 0.5).non_negative();
-  scene.number("end_size", 0.02, "m", "The radius at death").log_slider(0.002, 0.5).non_negative();
-  scene.list("start_color", {1, 0.42, 0.1}, "", "Red, green and blue at birth").length(3).valid(0, 1);
-  scene.list("end_color", {0.9, 0.08, 0.02}, "", "Red, green and blue at death").length(3).valid(0, 1);
-  scene.number("opacity", 0.22, "", "At its strongest; each fades in and out").slider(0, 1).valid(0, 1);
-  scene.number("glow", 1, "", "At 1 particles add light; at 0 they hide what is behind")
-      .slider(0, 1)
-      .valid(0, 1);
-  scene.number("variety", 0, "", "How much each burst is tinted a colour of its own")
-      .slider(0, 1)
-      .valid(0, 1);
+                    .mouse = "drag the emitter"};
   scene.keys = {{"r", "Puff out a thousand more"}};
   scene.probes = {{"count", "", "Particles alive"}};
   scene.presets = {{"smoke", "A rising plume", {{"preset", "smoke"}}},
@@ -199,7 +217,7 @@ SceneType particles_scene() {
                      {"lift", "1.3"},
                      {"start_size", "0.002"},
                      {"end_size", "0.002"}}}};
-  return {scene, create_scene<Particles>};
+  return make_scene_type<Particles>(scene);
 }
 
 }  // namespace kinelab::app

@@ -10,15 +10,27 @@ namespace {
 
 using sim::Method;
 
-class Pendulum : public SceneOf<Pendulum> {
+struct PendulumParameters : SwingParameters {
+  PendulumParameters() : SwingParameters("semi-implicit-euler", 1) {}
+
+  Number length = scene.number("length", 1, "m", "Of the rod").slider(0.2, 3).valid(1e-9, 1e9);
+  Number theta0 = scene.number("theta0", 1, "rad", "The angle at the start, anticlockwise from straight down")
+                      .slider(-3.14, 3.14)
+                      .on_restart();
+  Number omega0 = scene.number("omega0", 0, "rad/s", "Its rate at the start").slider(-10, 10).on_restart();
+  Toggle side_by_side =
+      scene.toggle("side_by_side", true, "Show the three Euler methods beside the chosen one");
+};
+
+class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, public HasBody {
  public:
-  explicit Pendulum(const Settings& settings) {
-    start({{settings.number("theta0")}, {settings.number("omega0")}});
-  }
+  static inline const PendulumParameters param;
+
+  explicit Pendulum(const Settings& settings) { start({{settings[param.theta0]}, {settings[param.omega0]}}); }
 
   void configure(const Settings& settings) override {
-    bobs_[0].method = swing::method_of(settings);
-    const sim::Pendulum wanted{settings.number("length"), settings.number("gravity")};
+    bobs_[0].method = param.method(settings);
+    const sim::Pendulum wanted{settings[param.length], settings[param.gravity]};
     if (wanted.length == pendulum_.length && wanted.gravity == pendulum_.gravity) return;
     // The closed form holds for constant constants, so it starts again from here.
     pendulum_ = wanted;
@@ -27,12 +39,12 @@ class Pendulum : public SceneOf<Pendulum> {
 
   void step(const Settings& settings) override {
     if (held_at_) return;
-    const int substeps = swing::substeps_of(settings);
+    const int substeps = param.substep_count(settings);
     for (Bob& bob : bobs_) {
       try {
         sim::Swing<1> swing = bob.swing;
         for (int i = 0; i < substeps && !bob.has_failed; ++i)
-          pendulum_.step(bob.method, swing, settings.number("dt") / substeps, integrator_);
+          pendulum_.step(bob.method, swing, settings[param.dt] / substeps, integrator_);
         bob.swing = swing;
       } catch (const sim::Diverged&) {
         if (&bob == bobs_.data()) throw;
@@ -40,7 +52,7 @@ class Pendulum : public SceneOf<Pendulum> {
       }
       bob.trail.add(swing::rod(bob.swing.theta[0], pendulum_.length), 25);
     }
-    time_ += settings.number("dt");
+    time_ += settings[param.dt];
   }
 
   void press_key(std::string_view /*key*/, Settings& /*settings*/) override {
@@ -99,8 +111,14 @@ class Pendulum : public SceneOf<Pendulum> {
     readings.set("energy_implicit", pendulum_.energy(bobs_[3].swing));
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     return Body{{glm::vec3(0), swing::rod(bobs_[0].swing.theta[0], pendulum_.length)}, {}, {{0, 1}}};
+  }
+
+  std::size_t heap_bytes() const override {
+    std::size_t sum = 0;
+    for (const Bob& bob : bobs_) sum += bob.trail.heap_bytes();
+    return sum;
   }
 
  private:
@@ -123,7 +141,7 @@ class Pendulum : public SceneOf<Pendulum> {
   // The chosen method takes the place of the same one among the three Eulers, or else comes last.
   template <class Visit>
   void for_each_shown(const Settings& settings, const Visit& visit) const {
-    if (!settings.on("side_by_side")) return visit(bobs_[0], glm::vec3(0));
+    if (!settings[param.side_by_side]) return visit(bobs_[0], glm::vec3(0));
     const int count = std::ranges::count(bobs_, bobs_[0].method, &Bob::method) > 1 ? 3 : 4;
     for (int i = 0; i < count; ++i) {
       const Bob& bob = i == 3 || bobs_[i + 1].method == bobs_[0].method ? bobs_[0] : bobs_[i + 1];
@@ -145,19 +163,12 @@ class Pendulum : public SceneOf<Pendulum> {
 
 SceneType pendulum_scene() {
   Declaration scene{.name = "pendulum",
+                    .category = "Pendulums",
                     .summary = "One pendulum under three Euler methods, beside the exact solution",
                     .advice =
                         "Explicit Euler gains energy, semi-implicit keeps it, and implicit loses it. Raise "
                         "substeps and watch all three close in on the exact swing.",
                     .mouse = "drag a bob to start from another angle"};
-  swing::declare(scene, "semi-implicit-euler");
-  scene.stepping(1);
-  scene.number("length", 1, "m", "Of the rod").slider(0.2, 3).valid(1e-9, 1e9);
-  scene.number("theta0", 1, "rad", "The angle at the start, anticlockwise from straight down")
-      .slider(-3.14, 3.14)
-      .on_restart();
-  scene.number("omega0", 0, "rad/s", "Its rate at the start").slider(-10, 10).on_restart();
-  scene.toggle("side_by_side", true, "Show the three Euler methods beside the chosen one");
   scene.keys = {{"r", "Add 1 rad/s"}};
   scene.probes = {
       {"theta", "rad", "The angle, under the chosen integrator"},
@@ -174,7 +185,7 @@ SceneType pendulum_scene() {
                     {{"theta0", "3.1"}, {"integrator", "rk4"}, {"side_by_side", "false"}}},
                    {"over-the-top", "Fast enough to go round", {{"theta0", "0"}, {"omega0", "6.6"}}},
                    {"long-steps", "Twenty steps a second", {{"dt", "0.05"}, {"integrator", "verlet"}}}};
-  return {scene, create_scene<Pendulum>};
+  return make_scene_type<Pendulum>(scene);
 }
 
 }  // namespace kinelab::app

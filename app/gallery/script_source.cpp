@@ -5,25 +5,21 @@
 
 namespace kinelab::app {
 
-ScriptSource::ScriptSource(const Settings& settings) : name(settings.text("file")) {
-  if (name.empty()) {
-    name = settings.text("example") + ".txt";
-    text = embedded_asset(name);
-  } else {
-    text = sim::read_file(name);
-  }
-}
-
-void ScriptSource::declare(Declaration& scene, const std::vector<Key>& examples) {
+ScriptParameters::ScriptParameters(const std::vector<Key>& examples) {
   std::vector<std::string> names;
   for (const auto& [name, help] : examples) {
-    if (!names.empty()) scene.presets.push_back({name, help, {{"file", ""}, {"example", name}}});
+    if (!names.empty()) presets.push_back({name, help, {{"file", ""}, {"example", name}}});
     names.push_back(name);
   }
-  scene.category = "Scripts";
-  scene.group = "Script";
-  scene.file("file", "The script; it is read again whenever it is saved");
-  scene.choice("example", names[0], names, "The built-in script to play when there is no file").on_restart();
+  file = scene.in("Script").file("file", "The script; it is read again whenever it is saved");
+  example = scene.choice("example", names[0], names, "The built-in script to play when there is no file")
+                .on_restart();
+}
+
+ScriptSource ScriptParameters::source(const Settings& settings) const {
+  if (!settings[file].empty()) return {settings[file], sim::read_file(settings[file])};
+  const std::string name = settings[example] + ".txt";
+  return {name, std::string(embedded_asset(name))};
 }
 
 std::optional<std::vector<Assignment>> open_script(sim::ScriptKind kind, const std::string& path,

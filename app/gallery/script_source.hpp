@@ -7,12 +7,18 @@
 namespace kinelab::app {
 
 struct ScriptSource {
-  explicit ScriptSource(const Settings& settings);
-
-  // Adds those two parameters, and a preset for each example after the first.
-  static void declare(Declaration& scene, const std::vector<Key>& examples);
-
   std::string name, text;
+};
+
+struct ScriptParameters : Parameters {
+  explicit ScriptParameters(const std::vector<Key>& examples);
+
+  // Throws sim::InputError if the file cannot be read.
+  ScriptSource source(const Settings& settings) const;
+
+  Text file;
+  Choice example;
+  std::vector<Preset> presets;  // one for each example after the first
 };
 
 // For SceneType::open.

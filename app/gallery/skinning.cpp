@@ -27,28 +27,49 @@ std::vector<std::string> names_of(const std::vector<Item>& items) {
 }
 
 // By name, or else by number. With nothing to choose from, "0" is -1.
-int chosen(const Settings& settings, std::string_view parameter, const std::vector<std::string>& names) {
-  const std::string& wanted = settings.text(parameter);
+int chosen(const Settings& settings, Handle<std::string> parameter, const std::vector<std::string>& names) {
+  const std::string& wanted = settings[parameter];
   if (const auto found = std::ranges::find(names, wanted); found != names.end())
     return static_cast<int>(found - names.begin());
   for (int i = 0; i < std::ssize(names); ++i) {
     if (wanted == std::to_string(i) || sim::equal_ignoring_case(names[i], wanted)) return i;
   }
   if (wanted.empty() || wanted == "0") return -1;
-  throw sim::InputError(fmt::format("{}: there is no {} among the {} that the character has{}", parameter,
-                                    sim::in_quotes(wanted), names.size(), sim::suggestion(wanted, names)));
+  throw sim::InputError(fmt::format("{}: there is no {} among the {} that the character has{}",
+                                    settings.declaration()[parameter].name, sim::in_quotes(wanted),
+                                    names.size(), sim::suggestion(wanted, names)));
 }
 
-class Skinning : public SceneOf<Skinning> {
+struct SkinningParameters : Parameters {
+  Choice method =
+      scene.in("Skin")
+          .choice("method", "linear", {"linear", "dual-quaternion"}, "How the bones' motions are blended")
+          .keys("m");
+  Text animation =
+      scene.text("animation", "0", "The clip, by name or by number from 0; blank for the rest pose");
+  Text bone =
+      scene.text("bone", "neck2", "The joint that twists and whose weights are shown, by name or number");
+  Number twist = scene.number("twist", 0, "rad", "Of that bone, about itself").slider(-3.1, 3.1);
+  Text file = scene.file("file", "A .gltf, .glb or .vrm character; without one, a dinosaur");
+  Choice up = declare_up(scene);
+
+  Toggle show_skeleton = scene.in("View").toggle("show_skeleton", false, "Draw the bones over the skin");
+  Toggle show_weights = scene.toggle("show_weights", false, "Colour the skin by the weights of `bone`");
+  Toggle wireframe = scene.toggle("wireframe", false, "Draw the triangles' edges");
+};
+
+class Skinning : public SceneOf<Skinning>, public Playable, public HasBody, public HasJoints {
  public:
+  static inline const SkinningParameters param;
+
   explicit Skinning(const Settings& settings) {
-    const std::string& path = settings.text("file");
+    const std::string& path = settings[param.file];
     is_built_in_ = path.empty();
     character_ = is_built_in_
                      ? creature()
                      : std::make_shared<const sim::Character>(sim::read_gltf(sim::read_file(path), path));
     warnings_ = character_->warnings;
-    up_ = settings.text("up");
+    up_ = settings[param.up];
     if (up_ != "auto") return;
     up_ = guess_up(*character_);
     if (up_ != "y")
@@ -58,35 +79,35 @@ class Skinning : public SceneOf<Skinning> {
                       path, up_));
   }
 
-  void refine(Declaration& declaration) const override {
-    declaration["animation"].choices = names_of(character_->animations);
-    declaration["bone"].choices = names_of(character_->skeleton.joints);
+  void refine(Declaration& declaration) override {
+    declaration[param.animation].choices = names_of(character_->animations);
+    declaration[param.bone].choices = names_of(character_->skeleton.joints);
     if (is_built_in_) return;
     const std::vector<sim::Character::Skin>& skins = character_->skins;
     const bool has_bones = !skins.empty() && !skins[0].joints.empty();
-    declaration["bone"].initial =
+    declaration[param.bone].initial =
         has_bones ? character_->skeleton.joints[skins[0].joints[skins[0].joints.size() / 2]].name : "0";
   }
 
   void configure(const Settings& settings) override {
-    method_ = static_cast<sim::SkinningMethod>(settings.index("method"));
-    bone_ = chosen(settings, "bone", names_of(character_->skeleton.joints));
-    const std::optional<int> weighed = settings.on("show_weights") ? std::optional(bone_) : std::nullopt;
+    method_ = static_cast<sim::SkinningMethod>(settings.index(param.method));
+    bone_ = chosen(settings, param.bone, names_of(character_->skeleton.joints));
+    const std::optional<int> weighed = settings[param.show_weights] ? std::optional(bone_) : std::nullopt;
     if (!view_ || view_->weighed_joint() != weighed)
       view_ = std::make_shared<CharacterView>(character_, weighed);
-    const int index = chosen(settings, "animation", names_of(character_->animations));
+    const int index = chosen(settings, param.animation, names_of(character_->animations));
     const sim::Character::Animation* wanted = index < 0 ? nullptr : &character_->animations[index];
     if (std::exchange(animation_, wanted) != wanted || placement_.bounds.empty())
       placement_ = place_on_stage(*character_, animation_, upright_turn(up_));
   }
 
-  std::optional<Clip> clip() const override {
+  Clip clip() const override {
     return Clip{static_cast<int>(60 * (animation_ ? animation_->duration : 0) + 1e-3) + 1, 60};
   }
 
   void seek(double time, const Settings& settings) override {
-    pose_ = sim::animate(*character_, animation_, clip()->frame_at(time) / 60);
-    if (bone_ >= 0) pose_.joints[bone_].rotation *= glm::angleAxis(settings.number("twist"), axis_of_bone());
+    pose_ = sim::animate(*character_, animation_, clip().frame_at(time) / 60);
+    if (bone_ >= 0) pose_.joints[bone_].rotation *= glm::angleAxis(settings[param.twist], axis_of_bone());
     sim::forward_kinematics(character_->skeleton, pose_.joints, world_);
     skins_.clear();
     for (const sim::Character::Skin& skin : character_->skins) skins_.emplace_back(skin, world_, method_);
@@ -100,9 +121,9 @@ class Skinning : public SceneOf<Skinning> {
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    view_->draw(pose_, world_, skins_, placement_.to_stage, placement_.bounds, settings.on("wireframe"),
+    view_->draw(pose_, world_, skins_, placement_.to_stage, placement_.bounds, settings[param.wireframe],
                 list);
-    if (!settings.on("show_skeleton")) return;
+    if (!settings[param.show_skeleton]) return;
     const auto at = [&](int joint) { return glm::vec3(placement_.to_stage * world_[joint][3]); };
     for (int joint = 0; joint < character_->skeleton.size(); ++joint) {
       const int parent = character_->skeleton.joints[joint].parent;
@@ -118,14 +139,14 @@ class Skinning : public SceneOf<Skinning> {
 
   // By the divergence theorem, which holds for a closed mesh.
   void measure(const Settings& settings, Readings& readings) const override {
-    const Body mesh = *body(settings);
+    const Body mesh = body(settings);
     double volume = 0;
     for (const glm::uvec3& t : mesh.triangles)
       volume += glm::determinant(glm::dmat3(mesh.vertices[t.x], mesh.vertices[t.y], mesh.vertices[t.z])) / 6;
     readings.set("volume", volume);
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     Body result;
     for (const sim::Character::Part& part : character_->parts) {
       const auto first = static_cast<unsigned>(result.vertices.size());
@@ -142,6 +163,13 @@ class Skinning : public SceneOf<Skinning> {
     return joint_positions(character_->skeleton, world_);
   }
   std::vector<std::string> warnings() const override { return warnings_; }
+
+  std::size_t heap_bytes() const override {
+    std::size_t sum = sim::bytes_of(pose_.joints, pose_.morph_weights, world_, skins_);
+    for (const auto& weights : pose_.morph_weights) sum += sim::bytes_of(weights);
+    for (const sim::PosedSkin& skin : skins_) sum += sim::bytes_of(skin.matrices, skin.motions);
+    return sum;
+  }
 
  private:
   // Toward its first child, or else on from its parent.
@@ -181,19 +209,7 @@ SceneType skinning_scene() {
                     .summary = "A character skinned in the vertex shader, built in or from glTF",
                     .advice =
                         "Turn twist up to 3: linear blending wrings the neck thin, and dual quaternions do "
-                        "not. Drop a .glb, .gltf or .vrm file on the window to see your own.",
-                    .group = "Skin"};
-  scene.choice("method", "linear", {"linear", "dual-quaternion"}, "How the bones' motions are blended")
-      .keys("m");
-  scene.text("animation", "0", "The clip, by name or by number from 0; blank for the rest pose");
-  scene.text("bone", "neck2", "The joint that twists and whose weights are shown, by name or number");
-  scene.number("twist", 0, "rad", "Of that bone, about itself").slider(-3.1, 3.1);
-  scene.file("file", "A .gltf, .glb or .vrm character; without one, a dinosaur");
-  declare_up(scene);
-  scene.group = "View";
-  scene.toggle("show_skeleton", false, "Draw the bones over the skin");
-  scene.toggle("show_weights", false, "Colour the skin by the weights of `bone`");
-  scene.toggle("wireframe", false, "Draw the triangles' edges");
+                        "not. Drop a .glb, .gltf or .vrm file on the window to see your own."};
   scene.probes = {{"volume", "m³", "That the skin encloses, if it is closed"}};
   scene.plots = {{"Volume", {"volume"}}};
   scene.presets = {
@@ -201,7 +217,7 @@ SceneType skinning_scene() {
       {"weights",
        "The neck's weights, and the skeleton",
        {{"file", ""}, {"animation", "graze"}, {"show_weights", "true"}, {"show_skeleton", "true"}}}};
-  return {scene, create_scene<Skinning>, open_character};
+  return make_scene_type<Skinning>(scene, open_character);
 }
 
 }  // namespace kinelab::app

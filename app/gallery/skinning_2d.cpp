@@ -28,10 +28,30 @@ float weight_of(Weighting weighting, int bone, float x) {
   }
 }
 
-std::string angle_name(int bone) { return "angle" + std::to_string(bone); }
+struct Skinning2dParameters : Parameters {
+  Choice weights =
+      scene.in("Skin")
+          .choice("weights", "only-zeroth", {"only-zeroth", "all-equal", "rigid", "smooth"},
+                  "All on the first bone, shared equally, on the nearest, or falling off with distance")
+          .keys("k", "j");
+  Toggle playing = scene.toggle("playing", false, "Sway the bones about their angles").keys("p");
+  Toggle wireframe = scene.toggle("wireframe", true, "Draw the triangles' edges");
+  std::array<Number, bones> angles{angle(0, 0), angle(1, 0.7), angle(2, -0.1), angle(3, -0.9)};
+  Number dt = scene.time_step();
+  Integer substeps = scene.substeps().help("Has no effect here: nothing is integrated");
 
-class Skinning2d : public SceneOf<Skinning2d> {
+  Number angle(int bone, double initial) {
+    return scene.in("Bones")
+        .number("angle" + std::to_string(bone), initial, "rad",
+                "The bone's angle in the world, anticlockwise from +x")
+        .slider(-3.14, 3.14);
+  }
+};
+
+class Skinning2d : public SceneOf<Skinning2d>, public Draggable, public HasBody, public HasJoints {
  public:
+  static inline const Skinning2dParameters param;
+
   explicit Skinning2d(const Settings& /*settings*/) {
     sim::Shape sheet =
         sim::sheet_shape(12 * bones, 5, {bones / 2.0F, 0, 0}, {bones, 0, 0}, {0, -2 * half_width, 0});
@@ -52,7 +72,7 @@ class Skinning2d : public SceneOf<Skinning2d> {
     part.influences.clear();
     for (const glm::vec3& vertex : part.positions) {
       for (std::uint32_t bone = 0; bone < bones; ++bone)
-        part.influences.push_back({bone, weight_of(static_cast<Weighting>(settings.index("weights")),
+        part.influences.push_back({bone, weight_of(static_cast<Weighting>(settings.index(param.weights)),
                                                    static_cast<int>(bone), vertex.x)});
       sim::normalize_influences(std::span(part.influences).last(bones));
     }
@@ -60,7 +80,7 @@ class Skinning2d : public SceneOf<Skinning2d> {
   }
 
   void step(const Settings& settings) override {
-    phase_ += settings.on("playing") ? 1.6 * settings.number("dt") : 0;
+    phase_ += settings[param.playing] ? 1.6 * settings[param.dt] : 0;
     deform(settings);
   }
 
@@ -73,7 +93,7 @@ class Skinning2d : public SceneOf<Skinning2d> {
   }
   void drag(const Pointer& pointer, Settings& settings) override {
     const glm::dvec3 toward = glm::dvec3(pointer.on_plane({}, {0, 0, 1})) - sim::position_of(world_[held_]);
-    settings.set(angle_name(held_), std::atan2(toward.y, toward.x) - sway(held_));
+    settings.set(param.angles[held_], std::atan2(toward.y, toward.x) - sway(held_));
   }
 
   Framing framing(const Settings& /*settings*/) const override {
@@ -92,7 +112,7 @@ class Skinning2d : public SceneOf<Skinning2d> {
     mesh.geometry.colors.assign(part.positions.size(), render::Color(0));
     for (std::size_t i = 0; i < part.influences.size(); ++i)
       mesh.geometry.colors[i / bones] += part.influences[i].weight * colors[part.influences[i].joint];
-    mesh.material.wireframe = settings.on("wireframe");
+    mesh.material.wireframe = settings[param.wireframe];
 
     const std::vector<glm::dmat4>& joints = world_;
     const glm::dvec4 lift(0, 0, 0.1, 0);
@@ -101,11 +121,11 @@ class Skinning2d : public SceneOf<Skinning2d> {
                             glm::mix(colors[i], cream, 0.25F), joints[i][1]});
       list.spheres.push_back({joints[i + 1][3] + lift, 0.06F, ink});
     }
-    list.legend.add().text.assign("weights: ").append(settings.text("weights"));
+    list.legend.add().text.assign("weights: ").append(settings[param.weights]);
   }
 
   void measure(const Settings& settings, Readings& readings) const override {
-    const Body mesh = *body(settings);
+    const Body mesh = body(settings);
     double area = 0;
     for (const glm::uvec3& t : mesh.triangles)
       area +=
@@ -113,11 +133,17 @@ class Skinning2d : public SceneOf<Skinning2d> {
     readings.set("area", area);
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     return Body{vertices_, strip_.parts[0].triangles};
   }
   std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
     return joint_positions(strip_.skeleton, world_);
+  }
+
+  std::size_t heap_bytes() const override {
+    const sim::Character::Part& part = strip_.parts[0];
+    return sim::bytes_of(strip_.skeleton.joints, strip_.parts, strip_.skins[0].inverse_binds, part.positions,
+                         part.triangles, part.influences, world_, vertices_);
   }
 
  private:
@@ -127,7 +153,7 @@ class Skinning2d : public SceneOf<Skinning2d> {
     sim::Pose pose = strip_.skeleton.rest_pose();
     double parent_angle = 0;
     for (int i = 0; i < bones; ++i) {
-      const double angle = settings.number(angle_name(i)) + sway(i);
+      const double angle = settings[param.angles[i]] + sway(i);
       pose[i].rotation = sim::turn_about(2, angle - std::exchange(parent_angle, angle));
     }
     sim::forward_kinematics(strip_.skeleton, pose, world_);
@@ -150,27 +176,14 @@ SceneType skinning_2d_scene() {
                     .advice =
                         "The strip starts with all its weight on the first bone, so it ignores the others. "
                         "Press k to step through better weights, and p to play.",
-                    .mouse = "drag the end of a bone",
-                    .group = "Skin"};
-  scene
-      .choice("weights", "only-zeroth", {"only-zeroth", "all-equal", "rigid", "smooth"},
-              "All on the first bone, shared equally, on the nearest, or falling off with distance")
-      .keys("k", "j");
-  scene.toggle("playing", false, "Sway the bones about their angles").keys("p");
-  scene.toggle("wireframe", true, "Draw the triangles' edges");
-  scene.group = "Bones";
-  for (int bone = 0; const double angle : {0.0, 0.7, -0.1, -0.9})
-    scene.number(angle_name(bone++), angle, "rad", "The bone's angle in the world, anticlockwise from +x")
-        .slider(-3.14, 3.14);
-  scene.stepping();
-  scene["substeps"].help = "Has no effect here: nothing is integrated";
+                    .mouse = "drag the end of a bone"};
   scene.probes = {{"area", "m²", "Of the strip; 2.08 when it is straight"}};
   scene.plots = {{"Area", {"area"}}};
   scene.presets = {{"smooth", "Smooth weights, playing", {{"weights", "smooth"}, {"playing", "true"}}},
                    {"elbow",
                     "A sharp bend pinches even smooth weights",
                     {{"weights", "smooth"}, {"angle1", "0"}, {"angle2", "2.2"}, {"angle3", "2.9"}}}};
-  return {scene, create_scene<Skinning2d>};
+  return make_scene_type<Skinning2d>(scene);
 }
 
 }  // namespace kinelab::app

@@ -5,10 +5,21 @@ namespace kinelab::app {
 
 namespace {
 
-class SpringsScene : public SceneOf<SpringsScene> {
+struct SpringsParameters : ScriptParameters {
+  SpringsParameters()
+      : ScriptParameters({{"jelly", "A tetrahedron of springs tumbles over anchors"},
+                          {"break", "A heavy ball breaks a rack"},
+                          {"net", "A springy sheet, a bulb and a moving anchor"}}) {}
+
+  Toggle show_springs = scene.toggle("show_springs", true, "Draw the springs in the orbit view");
+};
+
+class SpringsScene : public SceneOf<SpringsScene>, public Playable, public HasCamera, public HasBody {
  public:
+  static inline const SpringsParameters param;
+
   explicit SpringsScene(const Settings& settings) {
-    const ScriptSource source(settings);
+    const ScriptSource source = param.source(settings);
     script_ = std::make_shared<sim::SpringsScript>(source.text, source.name);
     scene_ = std::make_shared<sim::RayScene>(source.text, source.name, *script_);
     world_ = script_->start;
@@ -19,13 +30,11 @@ class SpringsScene : public SceneOf<SpringsScene> {
     if (bounds_.empty()) bounds_.add(scene_->eye + scene_->forward, 1);
   }
 
-  std::optional<Clip> clip() const override {
-    return Clip{static_cast<int>(script_->header.frames), script_->header.fps};
-  }
+  Clip clip() const override { return Clip{static_cast<int>(script_->header.frames), script_->header.fps}; }
 
   // An earlier frame is reached by starting again.
   void seek(double time, const Settings& /*settings*/) override {
-    const auto wanted = static_cast<std::int64_t>(clip()->frame_at(time));
+    const auto wanted = static_cast<std::int64_t>(clip().frame_at(time));
     if (wanted < frame_) {
       world_ = script_->start;
       frame_ = 0;
@@ -45,15 +54,14 @@ class SpringsScene : public SceneOf<SpringsScene> {
 
   void draw(const Settings& settings, render::DrawList& list) const override {
     draw_springs(*scene_, world_, list);
-    if (!settings.on("show_springs")) return;
+    if (!settings[param.show_springs]) return;
     for (const auto& link : world_.links)
       list.lines.push_back(
           {world_.balls[link.a].position, world_.balls[link.b].position, render::palette::cream});
   }
 
-  bool draw_shot(const Settings& /*settings*/, Shot& shot) const override {
+  void draw_shot(const Settings& /*settings*/, Shot& shot) const override {
     draw_springs_shot(script_->header, *scene_, world_, shot);
-    return true;
   }
 
   void measure(const Settings& /*settings*/, Readings& readings) const override {
@@ -62,7 +70,7 @@ class SpringsScene : public SceneOf<SpringsScene> {
     readings.set("kinetic_energy", energy);
   }
 
-  std::optional<Body> body(const Settings& /*settings*/) const override {
+  Body body(const Settings& /*settings*/) const override {
     Body result;
     for (const auto& ball : world_.balls) result.vertices.emplace_back(ball.position);
     for (const auto& link : world_.links) result.lines.emplace_back(link.a, link.b);
@@ -70,6 +78,10 @@ class SpringsScene : public SceneOf<SpringsScene> {
   }
 
   std::vector<std::string> warnings() const override { return script_->header.warnings; }
+
+  std::size_t heap_bytes() const override {
+    return sim::bytes_of(world_.balls, world_.anchors, world_.walls, world_.links);
+  }
 
  private:
   std::shared_ptr<const sim::SpringsScript> script_;
@@ -83,18 +95,16 @@ class SpringsScene : public SceneOf<SpringsScene> {
 
 SceneType springs_script_scene() {
   Declaration scene{.name = "springs-script",
+                    .category = "Scripts",
                     .summary = "Plays a script of the springs language",
                     .advice =
                         "The script's own camera is on the right. Open a script of yours and edit it: each "
                         "save shows here at once."};
-  ScriptSource::declare(scene, {{"jelly", "A tetrahedron of springs tumbles over anchors"},
-                                {"break", "A heavy ball breaks a rack"},
-                                {"net", "A springy sheet, a bulb and a moving anchor"}});
-  scene.toggle("show_springs", true, "Draw the springs in the orbit view");
+  scene.presets = SpringsScene::param.presets;
   scene.probes = {{"kinetic_energy", "", "Of the balls, in the script's units"}};
-  return {scene, create_scene<SpringsScene>, [](const std::string& path, std::string_view extension) {
-            return open_script(sim::ScriptKind::springs, path, extension);
-          }};
+  return make_scene_type<SpringsScene>(scene, [](const std::string& path, std::string_view extension) {
+    return open_script(sim::ScriptKind::springs, path, extension);
+  });
 }
 
 }  // namespace kinelab::app

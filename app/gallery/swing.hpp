@@ -6,28 +6,36 @@
 #include "sim/ode/integrator.hpp"
 
 // What the two pendulum scenes share.
-namespace kinelab::app::swing {
+namespace kinelab::app {
 
-inline void declare(Declaration& scene, const std::string& integrator) {
-  std::vector<std::string> choices(sim::method_names.begin(), sim::method_names.end());
-  choices.emplace_back("auto");
-  scene.category = "Pendulums";
-  scene.group = "Motion";
-  scene.choice("integrator", integrator, choices,
-               "The method; auto is RK4, in steps of at most 2 ms unless substeps is set");
-  scene.number("gravity", 9.81, "m/s²", "Downward").slider(0, 30).non_negative().keys("5", "6");
-}
+struct SwingParameters : Parameters {
+  SwingParameters(std::string_view first_integrator, int first_substeps) {
+    std::vector<std::string> choices(sim::method_names.begin(), sim::method_names.end());
+    choices.emplace_back("auto");
+    integrator =
+        scene.in("Motion").choice("integrator", first_integrator, choices,
+                                  "The method; auto is RK4, in steps of at most 2 ms unless substeps is set");
+    gravity = scene.number("gravity", 9.81, "m/s²", "Downward").slider(0, 30).non_negative().keys("5", "6");
+    dt = scene.time_step();
+    substeps = scene.substeps(first_substeps);
+  }
 
-inline sim::Method method_of(const Settings& settings) {
-  return settings.text("integrator") == "auto" ? sim::Method::rk4
-                                               : static_cast<sim::Method>(settings.index("integrator"));
-}
+  sim::Method method(const Settings& settings) const {
+    return settings[integrator] == "auto" ? sim::Method::rk4
+                                          : static_cast<sim::Method>(settings.index(integrator));
+  }
 
-inline int substeps_of(const Settings& settings) {
-  if (settings.integer("substeps") > 0) return settings.integer("substeps");
-  return settings.text("integrator") == "auto" ? static_cast<int>(std::ceil(settings.number("dt") / 0.002))
-                                               : 1;
-}
+  int substep_count(const Settings& settings) const {
+    if (settings[substeps] > 0) return settings[substeps];
+    return settings[integrator] == "auto" ? static_cast<int>(std::ceil(settings[dt] / 0.002)) : 1;
+  }
+
+  Choice integrator;
+  Number gravity, dt;
+  Integer substeps;
+};
+
+namespace swing {
 
 // From a rod's pivot to its bob.
 inline glm::vec3 rod(double theta, double length) {
@@ -40,4 +48,6 @@ inline double angle_to(const Pointer& pointer, glm::vec3 pivot) {
   return std::atan2(offset.x, -offset.y);
 }
 
-}  // namespace kinelab::app::swing
+}  // namespace swing
+
+}  // namespace kinelab::app

@@ -8,11 +8,21 @@ namespace {
 constexpr std::array names{"track", "trackroll", "trackscale", "trackstretch"};
 constexpr glm::vec3 roll_target_start(-1.1F, 2.6F, -0.6F);
 
-class Tracking : public SceneOf<Tracking> {
+struct TrackingParameters : Parameters {
+  Number speed =
+      scene.in("Targets").number("speed", 1.2, "rad/s", "How fast the targets circle").slider(0, 4);
+  Number length = scene.number("length", 0.9, "m", "Of each bone at rest").slider(0.3, 1.8).valid(0, 1e6);
+  Number dt = scene.time_step();
+  Integer substeps = scene.substeps().help("Has no effect here: nothing is integrated");
+};
+
+class Tracking : public SceneOf<Tracking>, public TakesKeys, public Draggable, public HasJoints {
  public:
+  static inline const TrackingParameters param;
+
   explicit Tracking(const Settings& /*settings*/) {}
 
-  void step(const Settings& settings) override { phase_ += settings.number("speed") * settings.number("dt"); }
+  void step(const Settings& settings) override { phase_ += settings[param.speed] * settings[param.dt]; }
   void press_key(std::string_view /*key*/, Settings& /*settings*/) override { placed_ = {}; }
 
   bool grab(const Pointer& pointer, Settings& /*settings*/) override {
@@ -38,11 +48,11 @@ class Tracking : public SceneOf<Tracking> {
     for (std::size_t i = 0; i < names.size(); ++i) {
       const glm::mat4 world = bone(i, settings).matrix();
       const glm::vec3 pivot = world[3];
-      const glm::vec3 fin = world * glm::vec4(0, 0.5F, 0.2F * settings.real("length"), 1);
-      list.bones.push_back({pivot, world * glm::vec4(0, 0, settings.real("length"), 1),
+      const glm::vec3 fin = world * glm::vec4(0, 0.5F, 0.2F * settings.real(param.length), 1);
+      list.bones.push_back({pivot, world * glm::vec4(0, 0, settings.real(param.length), 1),
                             0.2F * glm::length(world[0]), colors[i], world[1]});
       list.bones.push_back(
-          {world * glm::vec4(0, 0, 0.2F * settings.real("length"), 1), fin, 0.06F, orange, world[2]});
+          {world * glm::vec4(0, 0, 0.2F * settings.real(param.length), 1), fin, 0.06F, orange, world[2]});
       list.rods.push_back({{pivot.x, 0, pivot.z}, pivot, 0.035F, grey});
       list.spheres.push_back({pivot, 0.08F, ink});
       list.spheres.push_back({points[i], 0.09F, red});
@@ -65,7 +75,7 @@ class Tracking : public SceneOf<Tracking> {
       const int root = static_cast<int>(result.size());
       result.push_back({names[i], -1, posed.translation});
       result.push_back({std::string(names[i]) + "_tip", root,
-                        posed.matrix() * glm::dvec4(0, 0, settings.number("length"), 1)});
+                        posed.matrix() * glm::dvec4(0, 0, settings[param.length], 1)});
       result.push_back({std::string(names[i]) + "_target", -1, targets()[i]});
     }
     return result;
@@ -86,7 +96,7 @@ class Tracking : public SceneOf<Tracking> {
 
   sim::Transform bone(std::size_t i, const Settings& settings) const {
     sim::Transform posed{pivot_of(i)};
-    const double length = settings.number("length");
+    const double length = settings[param.length];
     if (i == 0) sim::track(posed, length, targets()[i]);
     if (i == 1) sim::track_roll(posed, length, targets()[i], {0, 1, 0}, targets()[4]);
     if (i >= 2) sim::track_scale(posed, length, targets()[i], i == 3);
@@ -108,19 +118,14 @@ SceneType tracking_scene() {
                     .advice =
                         "Watch the orange fins: only trackroll keeps its fin toward the orange ball. Drag a "
                         "red target far out, and trackstretch thins to keep its volume.",
-                    .mouse = "drag a target",
-                    .group = "Targets"};
-  scene.number("speed", 1.2, "rad/s", "How fast the targets circle").slider(0, 4);
-  scene.number("length", 0.9, "m", "Of each bone at rest").slider(0.3, 1.8).valid(0, 1e6);
-  scene.stepping();
-  scene["substeps"].help = "Has no effect here: nothing is integrated";
+                    .mouse = "drag a target"};
   scene.keys = {{"r", "Set the targets moving again"}};
   scene.probes = {{"volume_scale", "", "Of the trackscale bone, over its volume at rest"},
                   {"volume_stretch", "", "The same for trackstretch"}};
   scene.plots = {{"Volume", {"volume_scale", "volume_stretch"}}};
   scene.presets = {{"stubby", "Short bones that must stretch far", {{"length", "0.4"}}},
                    {"still", "Targets that wait to be dragged", {{"speed", "0"}}}};
-  return {scene, create_scene<Tracking>};
+  return make_scene_type<Tracking>(scene);
 }
 
 }  // namespace kinelab::app

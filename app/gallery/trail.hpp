@@ -15,6 +15,7 @@ class Trail {
       points_.erase(points_.begin(), points_.end() - static_cast<std::ptrdiff_t>(most));
   }
   void clear() { points_.clear(); }
+  std::size_t heap_bytes() const { return points_.size() * sizeof(glm::vec3); }
 
   void draw(render::Color color, float width, render::DrawList& list, glm::vec3 offset = {}) const {
     for (std::size_t i = 1; i < points_.size(); ++i) {

@@ -8,49 +8,79 @@ namespace {
 
 constexpr float height = 0.55F;  // m
 
+struct TrampolineParameters : SheetParameters {
+  TrampolineParameters()
+      : SheetParameters(
+            {.spring = 4000,
+             .damper = 0.02,
+             .mass = 0.3,
+             .drag = 1.5,
+             .friction = 0.4,
+             .force = 14,
+             .force_steps = 12},
+            {.columns = 51, .rows = 51, .width = 1.2, .depth = 1.2, .shear = 0.01, .bend = 0.002}) {
+    scene[pinned].initial = std::vector<double>{0, 50, 2550, 2600};
+    scene[pinned].help += "; by default the four corners";
+  }
+
+  Toggle ground = scene.toggle("ground", true, "Whether there is a ground to land on");
+
+  Integer balls = scene.in("Balls").integer("balls", 3, "How many").slider(0, 12).valid(0, 200).on_restart();
+  Number ball_mass =
+      scene.number("ball_mass", 0.2, "kg", "Of each").log_slider(0.02, 3).valid(1e-9, 1e9).on_restart();
+  Number ball_radius =
+      scene.number("ball_radius", 0.08, "m", "Of each").slider(0.03, 0.2).valid(1e-3, 100).on_restart();
+  Number ball_speed = scene.number("ball_speed", 0, "m/s", "Downward, at the start")
+                          .slider(0, 30)
+                          .valid(-1000, 1000)
+                          .on_restart();
+};
+
 class Trampoline : public SceneOf<Trampoline, SoftScene> {
  public:
-  explicit Trampoline(const Settings& settings) : SceneOf(level_sheet(settings, height)) {
-    const double columns = settings.number("columns");
+  static inline const TrampolineParameters param;
+
+  explicit Trampoline(const Settings& settings) : SceneOf(param, param.level_sheet(settings, height)) {
+    const double columns = settings[param.columns];
     const auto count = static_cast<double>(world_.size(body_));
     corners_ = {0, columns - 1, count - columns, count - 1};
-    const float radius = settings.real("ball_radius");
-    for (int i = 0; i < settings.integer("balls"); ++i) {
+    const float radius = settings.real(param.ball_radius);
+    for (int i = 0; i < settings[param.balls]; ++i) {
       const float turn = 2.4F * static_cast<float>(i);  // the golden angle, so that none lands on the last
-      const float out = i == 0 ? 0 : 0.13F * std::min(settings.real("width"), settings.real("depth"));
+      const float out = i == 0 ? 0 : 0.13F * std::min(settings.real(param.width), settings.real(param.depth));
       const glm::vec3 position(out * std::cos(turn),
                                height + 0.3F + radius * (1 + 3.0F * static_cast<float>(i)),
                                out * std::sin(turn));
       balls_.push_back(world_.add(sim::BallDef{.position = position,
-                                               .velocity = {0, -settings.real("ball_speed"), 0},
+                                               .velocity = {0, -settings.real(param.ball_speed), 0},
                                                .radius = radius,
-                                               .mass = settings.real("ball_mass"),
+                                               .mass = settings.real(param.ball_mass),
                                                .elasticity = 0.6F,
                                                .drag = 0}));
     }
   }
 
-  void refine(Declaration& declaration) const override { declaration["pinned"].initial = corners_; }
+  void refine(Declaration& declaration) override { declaration[param.pinned].initial = corners_; }
 
   void adjust(const Settings& settings, sim::WorldDef& world,
               sim::SpringMaterial& /*material*/) const override {
-    world.ground = settings.on("ground");
+    world.ground = settings[param.ground];
   }
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
-    push(settings, middle_of_sheet(settings), {0, 1, 0});
+    push(settings, param.middle(settings), {0, 1, 0});
   }
 
   Framing framing(const Settings& settings) const override {
     return {.center = {0, height, 0},
-            .radius = 0.78F * std::max({settings.real("width"), settings.real("depth"), 1.0F}),
+            .radius = 0.78F * std::max({settings.real(param.width), settings.real(param.depth), 1.0F}),
             .pitch = 0.35F};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
     using namespace render::palette;
     draw_body(settings, fabric(blue), 0.025F, list);
-    list.stage.ground = settings.on("ground");
+    list.stage.ground = settings[param.ground];
     for (const double corner : corners_) {
       const glm::vec3 top = world_.shape(body_).positions[static_cast<std::size_t>(corner)];
       list.rods.push_back({{top.x, 0, top.z}, top, 0.016F, grey});
@@ -66,6 +96,10 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
     readings.set("ball_height", balls_.empty() ? 0 : world_.position(balls_[0]).y);
   }
 
+  std::size_t heap_bytes() const override {
+    return SoftScene::heap_bytes() + sim::bytes_of(corners_, balls_);
+  }
+
  private:
   std::vector<double> corners_;
   std::vector<sim::BodyId> balls_;
@@ -75,32 +109,12 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
 
 SceneType trampoline_scene() {
   Declaration scene{.name = "trampoline",
+                    .category = "Cloth",
                     .summary = "Balls bounce on a sheet pinned at its corners",
                     .advice =
                         "Press r to toss the balls again. Make them heavier, or fire them down: even a fast "
                         "one does not pass through."};
-  SoftScene::declare(scene,
-                     {.spring = 4000,
-                      .damper = 0.02,
-                      .mass = 0.3,
-                      .drag = 1.5,
-                      .friction = 0.4,
-                      .force = 14,
-                      .force_steps = 12},
-                     "Push the middle up");
-  scene["pinned"].initial = std::vector<double>{0, 50, 2550, 2600};
-  scene["pinned"].help += "; by default the four corners";
-  scene.toggle("ground", true, "Whether there is a ground to land on");
-  SoftScene::declare_sheet(
-      scene, {.columns = 51, .rows = 51, .width = 1.2, .depth = 1.2, .shear = 0.01, .bend = 0.002});
-  scene.group = "Balls";
-  scene.integer("balls", 3, "How many").slider(0, 12).valid(0, 200).on_restart();
-  scene.number("ball_mass", 0.2, "kg", "Of each").log_slider(0.02, 3).valid(1e-9, 1e9).on_restart();
-  scene.number("ball_radius", 0.08, "m", "Of each").slider(0.03, 0.2).valid(1e-3, 100).on_restart();
-  scene.number("ball_speed", 0, "m/s", "Downward, at the start")
-      .slider(0, 30)
-      .valid(-1000, 1000)
-      .on_restart();
+  SoftScene::declare(scene, "Push the middle up");
   scene.probes.push_back({"momentum_y", "kg·m/s", "Upward, of the cloth and the balls together"});
   scene.probes.push_back({"ball_height", "m", "Of the first ball's centre"});
   scene.presets = {
@@ -109,7 +123,7 @@ SceneType trampoline_scene() {
        "A small ball at 25 m/s",
        {{"balls", "1"}, {"ball_mass", "0.03"}, {"ball_radius", "0.035"}, {"ball_speed", "25"}}},
       {"crowd", "Ten light balls", {{"balls", "10"}, {"ball_mass", "0.08"}, {"ball_radius", "0.06"}}}};
-  return {scene, create_scene<Trampoline>};
+  return make_scene_type<Trampoline>(scene);
 }
 
 }  // namespace kinelab::app

@@ -7,8 +7,8 @@
 // The parameter `up`, which says which way is up in a user's file. Its values are axes, such as "z" or "-y".
 namespace kinelab::app {
 
-inline void declare_up(Declaration& scene) {
-  scene
+inline ChoiceHandle declare_up(Declaration& scene) {
+  return scene
       .choice("up", "auto", {"auto", "y", "z", "x", "-y", "-z", "-x"},
               "The file's upward axis; what is written out stays in the file's own axes")
       .on_restart();

@@ -1,7 +1,6 @@
 #include "app/scene/declaration.hpp"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
@@ -12,58 +11,74 @@ namespace {
 
 using Kind = Parameter::Kind;
 
-Parameter& add(Declaration& declaration, Kind kind, std::string name, Value initial, std::string unit,
-               std::string help) {
-  declaration.parameters.push_back(
-      {kind, std::move(name), std::move(initial), std::move(unit), std::move(help), declaration.group});
-  return declaration.parameters.back();
+Parameter described(Kind kind, std::string_view name, Value initial, std::string_view unit,
+                    std::string_view help, const std::string& group) {
+  return {kind, std::string(name), std::move(initial), std::string(unit), std::string(help), group};
 }
 
 }  // namespace
 
-Parameter& Declaration::number(std::string parameter, double initial, std::string unit, std::string help) {
-  return add(*this, Kind::number, std::move(parameter), initial, std::move(unit), std::move(help));
+Declaration& Declaration::in(std::string_view heading) {
+  group = heading;
+  return *this;
 }
 
-Parameter& Declaration::integer(std::string parameter, int initial, std::string help) {
-  return add(*this, Kind::integer, std::move(parameter), static_cast<double>(initial), "", std::move(help));
+Declared<Handle<double>> Declaration::number(std::string_view parameter, double initial,
+                                             std::string_view unit, std::string_view help) {
+  return add<Handle<double>>(described(Kind::number, parameter, initial, unit, help, group));
 }
 
-Parameter& Declaration::toggle(std::string parameter, bool initial, std::string help) {
-  return add(*this, Kind::toggle, std::move(parameter), initial, "", std::move(help));
+Declared<Handle<int>> Declaration::integer(std::string_view parameter, int initial, std::string_view help) {
+  return add<Handle<int>>(described(Kind::integer, parameter, static_cast<double>(initial), "", help, group));
 }
 
-Parameter& Declaration::choice(std::string parameter, std::string initial, std::vector<std::string> choices,
-                               std::string help) {
-  Parameter& added = add(*this, Kind::choice, std::move(parameter), std::move(initial), "", std::move(help));
+Declared<Handle<bool>> Declaration::toggle(std::string_view parameter, bool initial, std::string_view help) {
+  return add<Handle<bool>>(described(Kind::toggle, parameter, initial, "", help, group));
+}
+
+Declared<ChoiceHandle> Declaration::choice(std::string_view parameter, std::string_view initial,
+                                           std::vector<std::string> choices, std::string_view help) {
+  Parameter added = described(Kind::choice, parameter, std::string(initial), "", help, group);
   added.choices = std::move(choices);
-  return added;
+  return add<ChoiceHandle>(std::move(added));
 }
 
-Parameter& Declaration::list(std::string parameter, std::vector<double> initial, std::string unit,
-                             std::string help) {
-  return add(*this, Kind::list, std::move(parameter), std::move(initial), std::move(unit), std::move(help));
+Declared<Handle<std::vector<double>>> Declaration::list(std::string_view parameter,
+                                                        std::vector<double> initial, std::string_view unit,
+                                                        std::string_view help) {
+  return add<Handle<std::vector<double>>>(
+      described(Kind::list, parameter, std::move(initial), unit, help, group));
 }
 
-Parameter& Declaration::text(std::string parameter, std::string initial, std::string help) {
-  return add(*this, Kind::text, std::move(parameter), std::move(initial), "", std::move(help));
+Declared<Handle<glm::dvec3>> Declaration::vector(std::string_view parameter, glm::dvec3 initial,
+                                                 std::string_view unit, std::string_view help) {
+  Parameter added =
+      described(Kind::list, parameter, std::vector{initial.x, initial.y, initial.z}, unit, help, group);
+  added.list_length = 3;
+  return add<Handle<glm::dvec3>>(std::move(added));
 }
 
-Parameter& Declaration::file(std::string parameter, std::string help) {
-  return add(*this, Kind::file, std::move(parameter), std::string(), "", std::move(help)).on_restart();
+Declared<Handle<std::string>> Declaration::text(std::string_view parameter, std::string_view initial,
+                                                std::string_view help) {
+  return add<Handle<std::string>>(described(Kind::text, parameter, std::string(initial), "", help, group));
 }
 
-void Declaration::stepping(int substeps) {
-  number("dt", 1.0 / 60, "s", "The time step").log_slider(1.0 / 1000, 1.0 / 20).valid(1e-9, 1000);
-  integer("substeps", substeps, "Equal parts of a step; 0 takes as many as the method needs")
+Declared<Handle<std::string>> Declaration::file(std::string_view parameter, std::string_view help) {
+  return add<Handle<std::string>>(described(Kind::file, parameter, std::string(), "", help, group))
+      .on_restart();
+}
+
+Declared<Handle<double>> Declaration::time_step() {
+  const auto declared =
+      number("dt", 1.0 / 60, "s", "The time step").log_slider(1.0 / 1000, 1.0 / 20).valid(1e-9, 1000);
+  dt = declared;
+  return declared;
+}
+
+Declared<Handle<int>> Declaration::substeps(int initial) {
+  return integer("substeps", initial, "Equal parts of a step; 0 takes as many as the method needs")
       .log_slider(0, 200)
       .valid(0, 10'000'000);
-}
-
-Parameter& Declaration::operator[](std::string_view parameter) {
-  const Parameter* found = find(parameter);
-  if (found == nullptr) throw std::logic_error(name + " declares no parameter " + std::string(parameter));
-  return parameters[found - parameters.data()];
 }
 
 const Parameter* Declaration::find(std::string_view parameter) const {

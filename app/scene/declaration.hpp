@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/scene/parameter.hpp"
+#include "app/scene/handle.hpp"
 
 namespace kinelab::app {
 
@@ -40,37 +40,77 @@ struct Declaration {
   std::string advice;    // two or three sentences on what to try
   std::string mouse;     // what the mouse does in it, for the help
   std::vector<Parameter> parameters;
-  std::vector<Key> keys;  // those that Scene::press_key handles; a parameter declares its own
+  std::vector<Key> keys;  // those that TakesKeys::press_key handles; a parameter declares its own
   std::vector<Probe> probes;
   std::vector<Plot> plots;
   std::vector<Preset> presets;
-  std::string time_step = "dt";                 // the parameter that is the length of a step
   std::shared_ptr<const SceneFile> scene_file;  // that all this came from, unless the scene is built in
 
   // The heading of the parameters added from now on. The window starts with the first two groups open.
   std::string group;
-  // This and the name of one of Scene::joints() is the group that appears at that joint in the joint tree.
+  // This and the name of one of HasJoints::joints() is the group that appears at that joint in the joint
+  // tree.
   static constexpr const char* joint_group = "joint ";
 
-  // Each adds a parameter. The reference is good until the next is added.
-  Parameter& number(std::string parameter, double initial, std::string unit, std::string help);
-  Parameter& integer(std::string parameter, int initial, std::string help);
-  Parameter& toggle(std::string parameter, bool initial, std::string help);
-  Parameter& choice(std::string parameter, std::string initial, std::vector<std::string> choices,
-                    std::string help);
-  Parameter& list(std::string parameter, std::vector<double> initial, std::string unit, std::string help);
-  Parameter& text(std::string parameter, std::string initial, std::string help);
+  std::optional<Handle<double>> dt;  // the length of a step; a Playable scene has none
+
+  // Sets `group`, as in scene.in("View").toggle(...).
+  Declaration& in(std::string_view heading);
+
+  // Each adds a parameter, and gives its handle.
+  Declared<Handle<double>> number(std::string_view parameter, double initial, std::string_view unit,
+                                  std::string_view help);
+  Declared<Handle<int>> integer(std::string_view parameter, int initial, std::string_view help);
+  Declared<Handle<bool>> toggle(std::string_view parameter, bool initial, std::string_view help);
+  Declared<ChoiceHandle> choice(std::string_view parameter, std::string_view initial,
+                                std::vector<std::string> choices, std::string_view help);
+  Declared<Handle<std::vector<double>>> list(std::string_view parameter, std::vector<double> initial,
+                                             std::string_view unit, std::string_view help);
+  // A list of exactly three numbers.
+  Declared<Handle<glm::dvec3>> vector(std::string_view parameter, glm::dvec3 initial, std::string_view unit,
+                                      std::string_view help);
+  Declared<Handle<std::string>> text(std::string_view parameter, std::string_view initial,
+                                     std::string_view help);
   // A path, empty at first. The scene restarts when it is set, and in the window when the file is saved.
-  Parameter& file(std::string parameter, std::string help);
+  Declared<Handle<std::string>> file(std::string_view parameter, std::string_view help);
+  // `dt` and `substeps`. Every scene that is not Playable has the first.
+  Declared<Handle<double>> time_step();
+  Declared<Handle<int>> substeps(int initial = 0);
 
-  // Adds `dt` and `substeps`, which every stepped scene has.
-  void stepping(int substeps = 0);
+  // Adds a parameter that is described in full. H must suit its kind.
+  template <class H>
+  Declared<H> add(Parameter parameter) {
+    parameters.push_back(std::move(parameter));
+    return {handle_at<H>(parameters.size() - 1), parameters.back()};
+  }
+  // For parameters that were added from a table, and so are known by their places.
+  template <class H>
+  static H handle_at(std::size_t place) {
+    H handle;
+    handle.place_ = place;
+    return handle;
+  }
 
-  // A parameter added earlier, to change what a shared declaration said.
-  Parameter& operator[](std::string_view parameter);
+  // A parameter added earlier, as to change what a shared declaration said.
+  Parameter& operator[](AnyHandle handle) { return parameters.at(handle.place()); }
+  const Parameter& operator[](AnyHandle handle) const { return parameters.at(handle.place()); }
+  // For a name that a user gave. Null if there is none.
   const Parameter* find(std::string_view parameter) const;
   // Throws sim::InputError, with the nearest name, if there is none of this one.
   const Preset& preset(std::string_view preset_name) const;
+};
+
+// The base of a scene's struct of handles, in which each member's initialiser declares its parameter.
+struct Parameters {
+  using Number = Handle<double>;
+  using Integer = Handle<int>;
+  using Toggle = Handle<bool>;
+  using Choice = ChoiceHandle;
+  using List = Handle<std::vector<double>>;
+  using Vector = Handle<glm::dvec3>;
+  using Text = Handle<std::string>;  // also a file
+
+  Declaration scene;  // only its parameters are used
 };
 
 // The scene's own keys and those of its parameters.

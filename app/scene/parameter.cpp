@@ -105,46 +105,6 @@ Variation parse_variation(std::string_view text) {
   return variation;
 }
 
-Parameter& Parameter::slider(double min, double max) {
-  slider_min = min;
-  slider_max = max;
-  return *this;
-}
-
-Parameter& Parameter::log_slider(double min, double max) {
-  is_logarithmic = true;
-  return slider(min, max);
-}
-
-Parameter& Parameter::valid(double low, double high) {
-  lowest = low;
-  highest = high;
-  return *this;
-}
-
-Parameter& Parameter::positive() {
-  lowest_is_excluded = true;
-  return non_negative();
-}
-
-Parameter& Parameter::non_negative() { return valid(0, highest); }
-
-Parameter& Parameter::length(std::size_t count) {
-  list_length = count;
-  return *this;
-}
-
-Parameter& Parameter::on_restart() {
-  needs_restart = true;
-  return *this;
-}
-
-Parameter& Parameter::keys(std::string raise, std::string lower) {
-  raise_key = std::move(raise);
-  lower_key = std::move(lower);
-  return *this;
-}
-
 Value Parameter::parse(std::string_view text) const {
   try {
     switch (kind) {

@@ -58,19 +58,6 @@ struct Parameter {
   std::string raise_key, lower_key;
   std::string switches_off;  // a toggle that becomes false when a user sets this one
 
-  // These refine a declaration in a chain: d.number(...).slider(0, 10).positive().
-  Parameter& slider(double min, double max);
-  // For a range of several decades. It may start at 0.
-  Parameter& log_slider(double min, double max);
-  Parameter& valid(double low, double high);
-  Parameter& positive();
-  Parameter& non_negative();
-  Parameter& length(std::size_t count);
-  // The scene reads it only when it is constructed.
-  Parameter& on_restart();
-  // The keys raise and lower a number, step through a choice with wrapping, or flip a toggle.
-  Parameter& keys(std::string raise, std::string lower = "");
-
   // Throws sim::InputError, naming the parameter and what it takes.
   Value parse(std::string_view text) const;
   // The text with 0, or the least valid value, for each number that parse() finds too near 0, if there is

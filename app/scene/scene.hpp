@@ -5,11 +5,8 @@
 #include <memory>
 #include <optional>
 
-#include "app/scene/pointer.hpp"
-#include "app/scene/settings.hpp"
-#include "render/draw/camera.hpp"
-#include "render/draw/draw_list.hpp"
-#include "sim/rig/skeleton.hpp"
+#include "app/scene/abilities.hpp"
+#include "sim/core/bytes.hpp"
 
 namespace kinelab::app {
 
@@ -22,15 +19,6 @@ struct Framing {
   // If set, the scene is flat: this much of the plane z = 0 about the centre is seen square on, and the
   // camera zooms but does not orbit.
   std::optional<glm::vec2> flat_size;
-};
-
-// A scene that is played rather than stepped.
-struct Clip {
-  int frames = 1;
-  double rate = 60;  // frames a second
-
-  // The frame that is shown at a time, looping; it has a fraction between two frames.
-  double frame_at(double time) const;
 };
 
 // The probes' values, in the order of their declaration.
@@ -46,86 +34,41 @@ class Readings {
   std::span<double> values_;
 };
 
-// How a body is written as an OBJ file, if that takes more than its vertices and faces.
-class ObjLayout {
- public:
-  virtual ~ObjLayout() = default;
-  virtual std::string obj_text(std::span<const glm::vec3> vertices) const = 0;
-};
-
-// The simulated or skinned thing alone, for --obj. Indices count from 0.
-struct Body {
-  std::vector<glm::vec3> vertices;
-  std::vector<glm::uvec3> triangles;
-  std::vector<glm::uvec2> lines;
-  // The file or files that the vertices came from, if any. They are then written back into that form.
-  std::shared_ptr<const ObjLayout> source;
-};
-
-// The `v`, `f` and `l` lines of an OBJ file, to follow a text that has so many vertices.
-std::string plain_obj_text(std::span<const glm::vec3> vertices, std::span<const glm::uvec3> triangles,
-                           std::span<const glm::uvec2> lines, std::size_t earlier_vertices = 0);
-
-// A joint, for --joints and the joint tree.
-struct JointPosition {
-  std::string name;
-  int parent = -1;  // an earlier joint, or -1
-  glm::dvec3 position{0};
-};
-
-// Those of a posed skeleton that have a name.
-std::vector<JointPosition> joint_positions(const sim::Skeleton& skeleton, std::span<const glm::dmat4> world);
-
-// The view through a camera that a script sets for itself.
-struct Shot {
-  render::DrawList list;
-  render::Camera camera;
-  int width = 0, height = 0;  // of the picture; if they are 0, the scene sets those that its script asks for
-};
-
 // A scene's whole state, as a value: a copy steps on to the same bits as its original. So a scene reads no
 // clock, shares only what never changes, and takes its randomness from Settings::seed().
 // It calls neither OpenGL nor ImGui. Derive from SceneOf; docs/adding-a-scene.md has an example.
+// What only some scenes can do is in abilities.hpp.
 class Scene {
  public:
   virtual ~Scene() = default;
   virtual std::unique_ptr<Scene> clone() const = 0;
+  // The memory that a copy takes. SceneOf gives these two.
+  virtual std::size_t bytes() const = 0;
+  // The part of it that members such as vectors hold outside the object. What copies share does not count.
+  virtual std::size_t heap_bytes() const { return 0; }
 
-  // Called once after construction. It may add live parameters that depend on a file, and change the
-  // ranges and offered values of others.
-  virtual void refine(Declaration& /*declaration*/) const {}
+  // The scene as one of the abilities, or null if it lacks that.
+  template <class Ability>
+  Ability* as() {
+    return dynamic_cast<Ability*>(this);
+  }
+  template <class Ability>
+  const Ability* as() const {
+    return dynamic_cast<const Ability*>(this);
+  }
+
+  // Called once after construction. It may add live parameters that depend on a file, keep their handles,
+  // and change the ranges and offered values of others.
+  virtual void refine(Declaration& /*declaration*/) {}
   // Called after that, and whenever a setting has changed. It may refuse the settings with sim::InputError.
   virtual void configure(const Settings& /*settings*/) {}
 
   // Advances by `dt`. May throw sim::Diverged, saying why and what would be stable.
   virtual void step(const Settings& /*settings*/) {}
 
-  // A clip has no `dt`; it steps at its own rate, and seek() shows it at any time in seconds, also past its
-  // end, where it loops. What seek() shows must not depend on the times it was called with before.
-  virtual std::optional<Clip> clip() const { return {}; }
-  virtual void seek(double /*time*/, const Settings& /*settings*/) {}
-
-  // One of Declaration::keys.
-  virtual void press_key(std::string_view /*key*/, Settings& /*settings*/) {}
-  // A mouse button went down. True if the scene takes the drag; otherwise the camera does, and the scene
-  // must be unchanged.
-  virtual bool grab(const Pointer& /*pointer*/, Settings& /*settings*/) { return false; }
-  virtual void drag(const Pointer& /*pointer*/, Settings& /*settings*/) {}
-  virtual void release() {}
-
   virtual Framing framing(const Settings& settings) const = 0;
   virtual void draw(const Settings& settings, render::DrawList& list) const = 0;
-  // True if the scene has a camera of its own. The window shows it beside the orbit camera; exports use it.
-  virtual bool draw_shot(const Settings& /*settings*/, Shot& /*shot*/) const { return false; }
-
   virtual void measure(const Settings& /*settings*/, Readings& /*readings*/) const {}
-  virtual std::optional<Body> body(const Settings& /*settings*/) const { return {}; }
-  virtual std::vector<JointPosition> joints(const Settings& /*settings*/) const { return {}; }
-  virtual bool has_bvh() const { return false; }
-  // The clip, as edited, as the text of a BVH file: so many frames at that rate, or else all its own.
-  virtual std::string bvh(const Settings& /*settings*/, std::optional<Clip> /*sampling*/ = {}) const {
-    return {};
-  }
   // What was skipped in the scene's file, or else deserves the user's attention.
   virtual std::vector<std::string> warnings() const { return {}; }
 };
@@ -137,6 +80,7 @@ class SceneOf : public Base {
   std::unique_ptr<Scene> clone() const override {
     return std::make_unique<Derived>(static_cast<const Derived&>(*this));
   }
+  std::size_t bytes() const override { return sizeof(Derived) + this->heap_bytes(); }
 };
 
 // A scene as the registry knows it.
@@ -153,6 +97,14 @@ struct SceneType {
 template <class T>
 std::unique_ptr<Scene> create_scene(const Settings& settings) {
   return std::make_unique<T>(settings);
+}
+
+// For a scene whose handles are its static member `param`. `scene` says all the rest about it.
+template <class T>
+SceneType make_scene_type(Declaration scene, decltype(SceneType::open) open = nullptr) {
+  scene.parameters = T::param.scene.parameters;
+  scene.dt = T::param.scene.dt;
+  return {std::move(scene), create_scene<T>, open};
 }
 
 }  // namespace kinelab::app

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/core/bytes.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
 
@@ -22,14 +23,26 @@ std::size_t Settings::place(std::string_view name) const {
   return parameter - declaration_->parameters.data();
 }
 
-const Value& Settings::operator[](std::string_view name) const { return values_[place(name)]; }
+const Value& Settings::named(std::string_view name) const { return values_[place(name)]; }
 
-int Settings::index(std::string_view name) const {
-  const auto& choices = declaration_->parameters[place(name)].choices;
-  return static_cast<int>(std::find(choices.begin(), choices.end(), text(name)) - choices.begin());
+glm::dvec3 Settings::operator[](Handle<glm::dvec3> handle) const {
+  const auto& list = get<std::vector<double>>(handle);
+  return {list.at(0), list.at(1), list.at(2)};
 }
 
-void Settings::set(std::string_view name, Value value) { values_[place(name)] = std::move(value); }
+int Settings::index(ChoiceHandle handle) const {
+  const std::vector<std::string>& choices = declaration()[handle].choices;
+  return static_cast<int>(std::ranges::find(choices, (*this)[handle]) - choices.begin());
+}
+
+std::size_t Settings::heap_bytes() const {
+  std::size_t sum = sim::bytes_of(values_);
+  for (const Value& value : values_) {
+    if (const auto* list = std::get_if<std::vector<double>>(&value)) sum += sim::bytes_of(*list);
+    if (const auto* text = std::get_if<std::string>(&value)) sum += text->size();
+  }
+  return sum;
+}
 
 void Settings::assign(const Assignment& assignment) {
   const Parameter* parameter = declaration_->find(assignment.name);
@@ -40,8 +53,8 @@ void Settings::assign(const Assignment& assignment) {
                                       declaration_->name, sim::in_quotes(assignment.name),
                                       sim::suggestion(assignment.name, names)));
   }
-  set(assignment.name, parameter->parse(assignment.value));
-  if (!parameter->switches_off.empty()) set(parameter->switches_off, false);
+  values_[place(assignment.name)] = parameter->parse(assignment.value);
+  if (!parameter->switches_off.empty()) values_[place(parameter->switches_off)] = false;
 }
 
 std::vector<Assignment> Settings::changes() const {

@@ -9,31 +9,40 @@
 
 namespace kinelab::app {
 
-// The present value of each parameter of a declaration. Asking for one that was not declared is a
-// programming error and throws std::logic_error.
+// The present value of each parameter of a declaration. A scene reads them through its handles.
 class Settings {
  public:
   Settings(std::shared_ptr<const Declaration> declaration, std::uint64_t seed);
 
-  const Value& operator[](std::string_view name) const;
-  double number(std::string_view name) const { return std::get<double>((*this)[name]); }
-  float real(std::string_view name) const { return static_cast<float>(number(name)); }
-  int integer(std::string_view name) const { return static_cast<int>(number(name)); }
-  bool on(std::string_view name) const { return std::get<bool>((*this)[name]); }
+  double operator[](Handle<double> handle) const { return get<double>(handle); }
+  int operator[](Handle<int> handle) const { return static_cast<int>(get<double>(handle)); }
+  bool operator[](Handle<bool> handle) const { return get<bool>(handle); }
   // Of a choice, text or file.
-  const std::string& text(std::string_view name) const { return std::get<std::string>((*this)[name]); }
+  const std::string& operator[](Handle<std::string> handle) const { return get<std::string>(handle); }
+  const std::vector<double>& operator[](Handle<std::vector<double>> handle) const {
+    return get<std::vector<double>>(handle);
+  }
+  glm::dvec3 operator[](Handle<glm::dvec3> handle) const;
+  // A number in single precision.
+  float real(Handle<double> handle) const { return static_cast<float>(get<double>(handle)); }
   // A choice's place among its choices.
-  int index(std::string_view name) const;
-  const std::vector<double>& list(std::string_view name) const {
-    return std::get<std::vector<double>>((*this)[name]);
-  }
-  // Of a list of three.
-  glm::dvec3 vector(std::string_view name) const {
-    return {list(name).at(0), list(name).at(1), list(name).at(2)};
-  }
+  int index(ChoiceHandle handle) const;
+  // For a name that a user gave and that is known to be declared; if it is not, it throws std::logic_error.
+  const Value& named(std::string_view name) const;
   std::uint64_t seed() const { return seed_; }
 
-  void set(std::string_view name, Value value);
+  // For a scene that changes its own setting. The value is not checked.
+  template <class T>
+  void set(Handle<T> handle, const std::type_identity_t<T>& value) {
+    Value& stored = values_.at(handle.place());
+    if constexpr (std::is_same_v<T, glm::dvec3>) {
+      stored = std::vector{value.x, value.y, value.z};
+    } else if constexpr (std::is_same_v<T, int>) {
+      stored = static_cast<double>(value);
+    } else {
+      stored = value;
+    }
+  }
   // Takes what a user typed. Throws sim::InputError for an unknown name or a value that is not valid.
   void assign(const Assignment& assignment);
 
@@ -43,7 +52,14 @@ class Settings {
   // The parameters that are not at their defaults.
   std::vector<Assignment> changes() const;
 
+  // The memory that a copy takes, beside its own size.
+  std::size_t heap_bytes() const;
+
  private:
+  template <class T>
+  const T& get(AnyHandle handle) const {
+    return std::get<T>(values_.at(handle.place()));
+  }
   std::size_t place(std::string_view name) const;
 
   std::shared_ptr<const Declaration> declaration_;

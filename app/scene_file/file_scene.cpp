@@ -28,7 +28,7 @@ struct Outset {
   std::vector<std::string> doubts;
 };
 
-class FileScene : public SceneOf<FileScene> {
+class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable, public HasBody {
  public:
   explicit FileScene(const Settings& settings)
       : outset_(std::make_shared<const Outset>(settings, world_)),
@@ -36,7 +36,7 @@ class FileScene : public SceneOf<FileScene> {
     framing(settings);  // which checks the camera
   }
 
-  void refine(Declaration& scene) const override {
+  void refine(Declaration& scene) override {
     declare_columns(*applied_, scene);
     for (const Part& part : parts()) {
       const ThingValues values(*applied_, *part.thing);
@@ -120,7 +120,7 @@ class FileScene : public SceneOf<FileScene> {
     // To the millimetre, since it may be written into the file.
     const glm::dvec3 position =
         clamp(round(1000.0 * glm::dvec3(grip_->target + grip_->offset)) / 1000.0 + 0.0, -1e6, 1e6);
-    settings.set(part.thing->name + ".position", std::vector{position.x, position.y, position.z});
+    settings.set(part.thing->handle<Parameters::Vector>("position"), position);
   }
 
   void release() override {
@@ -151,9 +151,10 @@ class FileScene : public SceneOf<FileScene> {
     measure_columns(settings, parts(), world_, readings.all());
   }
 
-  std::optional<Body> body(const Settings& settings) const override {
-    return grouped_bodies(settings, parts(), world_);
+  bool has_body() const override {
+    return std::ranges::any_of(parts(), [](const Part& part) { return part.thing->kind->is_body(); });
   }
+  Body body(const Settings& settings) const override { return grouped_bodies(settings, parts(), world_); }
 
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = outset_->doubts;
@@ -166,6 +167,8 @@ class FileScene : public SceneOf<FileScene> {
     }
     return all;
   }
+
+  std::size_t heap_bytes() const override { return world_.bytes() + sim::bytes_of(journeys_); }
 
  private:
   struct Grip {
@@ -243,8 +246,7 @@ SceneType scene_type_of(std::shared_ptr<const SceneFile> file) {
   Declaration scene{.name = file->path.string(),
                     .summary = file->title.empty() ? "A scene file" : file->title,
                     .advice = file->advice,
-                    .mouse = "drag a particle or a ball to pull it, or a collider to move it",
-                    .time_step = "world.dt"};
+                    .mouse = "drag a particle or a ball to pull it, or a collider to move it"};
   for (const Thing& thing : file->things) {
     for (std::size_t i = 0; i < thing.values.size(); ++i) {
       Parameter& parameter = scene.parameters.emplace_back(thing.kind->keys[i].parameter);
@@ -254,6 +256,7 @@ SceneType scene_type_of(std::shared_ptr<const SceneFile> file) {
       widen_slider(parameter, thing.kind->keys[i]);
     }
   }
+  scene.dt = file->things[0].handle<Parameters::Number>("dt");
   scene.scene_file = std::move(file);
   return {std::move(scene), create_scene<FileScene>};
 }

@@ -28,22 +28,21 @@ class KindBuilder : public Declaration {
   // The keys that are declared from now on are read only at the start.
   void shapes_follow() { first_shape_ = parameters.size(); }
 
-  void vector(std::string key, std::vector<double> initial, std::string unit, std::string help) {
-    list(std::move(key), std::move(initial), std::move(unit), std::move(help))
-        .length(3)
-        .valid(-farthest, farthest);
+  void vector(std::string_view key, glm::dvec3 initial, std::string_view unit, std::string_view help) {
+    Declaration::vector(key, initial, unit, help).valid(-farthest, farthest);
   }
-  void rows(std::string key, std::size_t row, std::string unit, std::string help) {
-    list(std::move(key), {}, std::move(unit), std::move(help)).valid(-farthest, farthest);
+  void rows(std::string_view key, std::size_t row, std::string_view unit, std::string_view help) {
+    list(key, {}, unit, help).valid(-farthest, farthest);
     last() = {.form = Form::rows, .row = row};
   }
   // A point, or none.
-  void optional_point(std::string key, std::string help) {
-    list(std::move(key), {}, "m", std::move(help)).valid(-farthest, farthest);
+  void optional_point(std::string_view key, std::string_view help) {
+    list(key, {}, "m", help).valid(-farthest, farthest);
     last() = {.row = 3, .most = 3};
   }
-  Parameter& one_or_each(std::string key, std::vector<double> initial, std::string unit, std::string help) {
-    Parameter& added = list(std::move(key), std::move(initial), std::move(unit), std::move(help));
+  Declared<Parameters::List> one_or_each(std::string_view key, std::vector<double> initial,
+                                         std::string_view unit, std::string_view help) {
+    auto added = list(key, std::move(initial), unit, help);
     last().form = Form::one_or_list;
     return added.non_negative();
   }
@@ -53,7 +52,7 @@ class KindBuilder : public Declaration {
     number("friction", 0.5, "", "Coulomb's coefficient; a pair has the geometric mean of its two")
         .slider(0, 1.5)
         .non_negative();
-    text("color", "grey", "A name, #rrggbb, or red, green and blue from 0 to 1").choices = color_names();
+    text("color", "grey", "A name, #rrggbb, or red, green and blue from 0 to 1")->choices = color_names();
     last() = {.form = Form::color, .default_in_words = is_collider ? "" : "each in turn"};
   }
   void position() { vector("position", {0, 0, 0}, "m", "Where its origin is"); }
@@ -62,7 +61,7 @@ class KindBuilder : public Declaration {
     one_or_each("scale", {1}, "", "One number, or one for each of its own axes")
         .log_slider(0.01, 10)
         .positive()
-        .highest = farthest;
+        ->highest = farthest;
   }
   void placement_and_velocity() {
     position();
@@ -109,7 +108,8 @@ ThingKind world_kind() {
   integrators.insert(integrators.end(), sim::method_names.begin(), sim::method_names.end());
   integrators.emplace_back("xpbd");
   k.choice("integrator", "auto", integrators, "auto is always stable; the others are the textbook methods");
-  k.stepping();
+  k.time_step();
+  k.substeps();
   k.toggle("sleep", false, "Stop stepping once nothing has moved 0.5 mm in half a second");
   return k.finish(Id::world, "world", "The surroundings");
 }
@@ -126,7 +126,7 @@ ThingKind points_kind() {
   k.rows("positions", 3, "m", "The points");
   k.rows("velocities", 3, "m/s", "One for each point, at the start");
   k.rows("springs", 2, "", "Pairs of points, counted from 0");
-  k["springs"].non_negative();
+  k.parameters.back().lowest = 0;
   k.last().is_whole = true;
   k.placement_and_velocity();
   return k.finish(Id::points, "points", "A textbook system of point masses and springs");
@@ -155,7 +155,7 @@ ThingKind lattice_kind() {
   k.surface();
   k.shapes_follow();
   k.vector("size", {1, 0, 1}, "m", "Along x, y and z, about its origin");
-  k["size"].non_negative();
+  k.parameters.back().lowest = 0;
   k.list("count", {21, 1, 21}, "", "Particles along x, y and z; x counts fastest").length(3).valid(1, 1e9);
   k.last().is_whole = true;
   k.placement_and_velocity();
@@ -166,7 +166,7 @@ ThingKind lattice_kind() {
 ThingKind cloth_kind() {
   KindBuilder k;
   const FabricDefaults cotton = fabric_defaults("cotton", 0.02 * 0.02);
-  k.choice("fabric", "cotton", fabric_names(), "Gives the next five keys their defaults").moves_defaults =
+  k.choice("fabric", "cotton", fabric_names(), "Gives the next five keys their defaults")->moves_defaults =
       true;
   k.number("density", cotton.density, "kg/m²", "Its mass is shared equally among the particles")
       .log_slider(0.03, 1)
@@ -237,7 +237,7 @@ ThingKind collider_kind() {
   k.last().default_in_words = "by the keys given";
   k.number("radius", 0.1, "m", "Of a sphere or a capsule").log_slider(0.005, 1).valid(1e-6, farthest);
   k.vector("size", {0.5, 0.5, 0.5}, "m", "Of a box, about its origin");
-  k["size"].lowest = 1e-6;
+  k.parameters.back().lowest = 1e-6;
   k.vector("from", {0, 0, 0}, "m", "One end of a capsule's axis");
   k.vector("to", {0, 1, 0}, "m", "The other end");
   k.file("mesh", "An OBJ or glTF file: open or closed, and concave too");

@@ -71,8 +71,7 @@ Body body_alone(const Part& part, const sim::World& world) {
 
 }  // namespace
 
-std::optional<Body> grouped_bodies(const Settings& settings, std::span<const Part> parts,
-                                   const sim::World& world) {
+Body grouped_bodies(const Settings& settings, std::span<const Part> parts, const sim::World& world) {
   Body all;
   auto layout = std::make_shared<ObjGroups>();
   for (const Part& part : parts) {
@@ -88,7 +87,6 @@ std::optional<Body> grouped_bodies(const Settings& settings, std::span<const Par
                               part.mesh,
                               ThingValues(settings, *part.thing).placement()});
   }
-  if (layout->groups.empty()) return {};
   all.source = std::move(layout);
   return all;
 }

@@ -5,8 +5,7 @@
 namespace kinelab::app {
 
 // All the bodies and balls as they are now. As OBJ, each is an `o NAME` group, in the world's coordinates;
-// one that came from a mesh keeps every `v` line and its texture coordinates. Nothing if there are none.
-std::optional<Body> grouped_bodies(const Settings& settings, std::span<const Part> parts,
-                                   const sim::World& world);
+// one that came from a mesh keeps every `v` line and its texture coordinates.
+Body grouped_bodies(const Settings& settings, std::span<const Part> parts, const sim::World& world);
 
 }  // namespace kinelab::app

@@ -28,6 +28,11 @@ struct Thing {
 
   // A key's place in those lists. Throws std::logic_error if its kind has no such key.
   std::size_t place_of(std::string_view key) const;
+  // Of the parameter that a key is.
+  template <class H>
+  H handle(std::string_view key) const {
+    return Declaration::handle_at<H>(first_parameter + place_of(key));
+  }
 };
 
 // It never changes, and holds the meshes that it names, so it runs the same whatever happens to the disk.

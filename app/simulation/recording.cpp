@@ -198,7 +198,7 @@ struct Reader {
       return Release{};
     }
     if (kind == "seek") {
-      if (declaration.find(declaration.time_step) != nullptr)
+      if (declaration.dt)
         warn(
             file.located(node, fmt::format("`seek` does nothing in {}, which is no clip", declaration.name)));
       return Seek{file.number(node)};

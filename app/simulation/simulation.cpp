@@ -80,7 +80,7 @@ void Simulation::start(const std::vector<Assignment>& kept, const std::vector<As
   files_ = std::make_shared<const std::vector<std::filesystem::path>>(std::move(files));
 }
 
-Settings Simulation::refined(const Scene& scene, const std::vector<Assignment>& kept,
+Settings Simulation::refined(Scene& scene, const std::vector<Assignment>& kept,
                              const std::vector<Assignment>& assignments) const {
   auto declaration = std::make_shared<Declaration>(type_->declaration);
   scene.refine(*declaration);
@@ -104,8 +104,8 @@ void Simulation::require_finite_start() const {
 void Simulation::adopt(Settings settings) {
   scene_->configure(settings);
   settings_ = std::move(settings);
-  const std::optional<Clip> clip = scene_->clip();
-  const double dt = clip ? 1 / clip->rate : settings_.number(declaration().time_step);
+  const std::optional<Clip> played = clip();
+  const double dt = played ? 1 / played->rate : settings_[declaration().dt.value()];
   if (dt != dt_) {
     time_at_dt_change_ = time();
     steps_at_dt_change_ = steps_;
@@ -125,7 +125,8 @@ void Simulation::with_settings(const Action& action) {
 std::optional<Assignment> Simulation::assignment_of_key(std::string_view key) const {
   for (const Parameter& parameter : declaration().parameters) {
     if (key.empty() || (key != parameter.raise_key && key != parameter.lower_key)) continue;
-    const Value value = parameter.nudged(settings_[parameter.name], key == parameter.raise_key ? 1 : -1);
+    const Value value =
+        parameter.nudged(settings_.named(parameter.name), key == parameter.raise_key ? 1 : -1);
     return Assignment{parameter.name, to_text(value)};
   }
   return {};
@@ -133,12 +134,14 @@ std::optional<Assignment> Simulation::assignment_of_key(std::string_view key) co
 
 bool Simulation::press_key(const std::string& key) {
   if (const std::optional<Assignment> assignment = assignment_of_key(key)) return apply(*assignment);
-  if (std::ranges::count(declaration().keys, key, &Key::name) == 0) return false;
-  with_settings([&](Settings& settings) { scene_->press_key(key, settings); });
+  auto* listener = scene_->as<TakesKeys>();
+  if (listener == nullptr || std::ranges::count(declaration().keys, key, &Key::name) == 0) return false;
+  with_settings([&](Settings& settings) { listener->press_key(key, settings); });
   return true;
 }
 
 bool Simulation::apply(const Event& event) {
+  auto* draggable = scene_->as<Draggable>();
   if (const auto* assignment = std::get_if<Assignment>(&event)) {
     const Parameter* parameter = declaration().find(assignment->name);
     if (parameter != nullptr && parameter->needs_restart) return apply(Restart{{*assignment}});
@@ -151,23 +154,24 @@ bool Simulation::apply(const Event& event) {
   } else if (const auto* press = std::get_if<KeyPress>(&event)) {
     return press_key(press->key);
   } else if (const auto* grab = std::get_if<Grab>(&event)) {
+    if (draggable == nullptr) return false;
     if (is_dragging_) {  // a grab that misses must leave that drag going on
       Simulation trial = *this;
       const bool is_taken = trial.apply(Release{}) && trial.apply(event);
       if (is_taken) *this = std::move(trial);
       return is_taken;
     }
-    with_settings([&](Settings& settings) { is_dragging_ = scene_->grab(grab->pointer, settings); });
+    with_settings([&](Settings& settings) { is_dragging_ = draggable->grab(grab->pointer, settings); });
     return is_dragging_;
   } else if (const auto* drag = std::get_if<Drag>(&event)) {
     if (!is_dragging_) return false;
-    with_settings([&](Settings& settings) { scene_->drag(drag->pointer, settings); });
+    with_settings([&](Settings& settings) { draggable->drag(drag->pointer, settings); });
   } else if (std::holds_alternative<Release>(event)) {
     if (!std::exchange(is_dragging_, false)) return false;
-    scene_->release();
+    draggable->release();
     sample(time());
   } else if (const auto* seek = std::get_if<Seek>(&event)) {
-    if (!scene_->clip()) return false;
+    if (!clip()) return false;
     Simulation trial = *this;
     trial.scene_epoch_ = time() - seek->time;
     trial.sample(time());
@@ -187,12 +191,38 @@ void Simulation::step() {
 std::int64_t Simulation::step_of_frame(std::int64_t frame, double fps) const {
   const double steps = (static_cast<double>(frame) - time_at_dt_change_ * fps) / (fps * dt_);
   // A clip goes on from the step before to the frame's own time, so it never has to play backward.
-  const double rounding = scene_->clip() ? 1e-6 : 0.5;
+  const double rounding = clip() ? 1e-6 : 0.5;
   return steps_at_dt_change_ + static_cast<std::int64_t>(std::floor(std::min(steps + rounding, 1e18)));
 }
 
 void Simulation::sample(double time) {
-  if (scene_->clip()) scene_->seek(std::max(time - scene_epoch_, 0.0), settings_);
+  if (auto* playable = scene_->as<Playable>()) playable->seek(std::max(time - scene_epoch_, 0.0), settings_);
+}
+
+std::optional<Clip> Simulation::clip() const {
+  const auto* playable = scene().as<Playable>();
+  return playable ? std::optional(playable->clip()) : std::nullopt;
+}
+
+std::optional<Body> Simulation::body() const {
+  const auto* owner = scene().as<HasBody>();
+  return owner && owner->has_body() ? std::optional(owner->body(settings_)) : std::nullopt;
+}
+
+std::vector<JointPosition> Simulation::joints() const {
+  const auto* owner = scene().as<HasJoints>();
+  return owner ? owner->joints(settings_) : std::vector<JointPosition>();
+}
+
+std::string Simulation::bvh(std::optional<Clip> sampling) const {
+  const auto* writer = scene().as<WritesBvh>();
+  return writer ? writer->bvh(sampling) : std::string();
+}
+
+bool Simulation::draw_shot(Shot& shot) const {
+  const auto* owner = scene().as<HasCamera>();
+  if (owner) owner->draw_shot(settings_, shot);
+  return owner != nullptr;
 }
 
 void Simulation::measure(std::vector<double>& values) const {

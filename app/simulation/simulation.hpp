@@ -46,7 +46,7 @@ class Simulation {
   std::int64_t step_of_frame(std::int64_t frame, double fps) const;
   // The time() that the frame shows, once its step has been reached.
   double time_of_frame(std::int64_t frame, double fps) const {
-    return scene_->clip() ? static_cast<double>(frame) / fps : time();
+    return clip() ? static_cast<double>(frame) / fps : time();
   }
   // Shows a clip at exactly this time(), which may lie between two steps. Other scenes ignore it.
   void sample(double time);
@@ -54,6 +54,17 @@ class Simulation {
   const Scene& scene() const { return *scene_; }
   const Settings& settings() const { return settings_; }
   const Declaration& declaration() const { return settings_.declaration(); }
+
+  // Each is empty if the scene lacks that ability.
+  std::optional<Clip> clip() const;
+  std::optional<Body> body() const;
+  std::vector<JointPosition> joints() const;
+  std::string bvh(std::optional<Clip> sampling = {}) const;
+  // False if the scene has no camera of its own.
+  bool draw_shot(Shot& shot) const;
+
+  // The memory that a copy takes.
+  std::size_t bytes() const { return sizeof(Simulation) + settings_.heap_bytes() + scene_->bytes(); }
 
   // Every file that the scene has read, also before a restart.
   std::span<const std::filesystem::path> files() const { return *files_; }
@@ -63,7 +74,7 @@ class Simulation {
 
  private:
   void start(const std::vector<Assignment>& kept, const std::vector<Assignment>& assignments);
-  Settings refined(const Scene& scene, const std::vector<Assignment>& kept,
+  Settings refined(Scene& scene, const std::vector<Assignment>& kept,
                    const std::vector<Assignment>& assignments) const;
   void adopt(Settings settings);
   void require_finite_start() const;

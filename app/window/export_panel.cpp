@@ -92,7 +92,7 @@ void ExportPanel::draw_saving(const Display& display) {
   if (wide_button("Save the clip as BVH")) {
     post_saving(runner_, bvh_name_, [](Session& session, const std::string& path) {
       const Simulation& simulation = session.workbench().simulation();
-      sim::write_file(path, simulation.scene().bvh(simulation.settings()));
+      sim::write_file(path, simulation.bvh());
     });
   }
 }

@@ -5,12 +5,11 @@ namespace kinelab::app {
 void Display::fill(const Workbench& workbench) {
   const Simulation& simulation = workbench.simulation();
   const Scene& scene = simulation.scene();
-  if (!settings || &settings->declaration() != &simulation.declaration())
-    joints = scene.joints(simulation.settings());
+  if (!settings || &settings->declaration() != &simulation.declaration()) joints = simulation.joints();
   warnings = scene.warnings();
   settings = simulation.settings();
-  clip = scene.clip();
-  has_bvh = scene.has_bvh();
+  clip = simulation.clip();
+  has_bvh = scene.as<WritesBvh>() != nullptr;
   scene_time = simulation.scene_time();
   restart_time = simulation.restart_time();
   end_time = workbench.end_time();
@@ -37,7 +36,7 @@ void Display::fill(const Workbench& workbench) {
   }
   shot.list.clear();
   shot.width = shot.height = 0;
-  has_shot = mode == Workbench::Mode::single && scene.draw_shot(simulation.settings(), shot);
+  has_shot = mode == Workbench::Mode::single && simulation.draw_shot(shot);
 }
 
 }  // namespace kinelab::app

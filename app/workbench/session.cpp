@@ -137,8 +137,7 @@ void Session::write_frames(const Simulation& simulation) {
        ++simulated_frames_, ++frame_) {
     if (!outputs_ || !options_.wants_frames()) continue;
     std::optional<Simulation> sampled;  // a clip's frame may lie between two steps
-    if (simulation.scene().clip())
-      sampled.emplace(simulation).sample(static_cast<double>(simulated_frames_) / fps_);
+    if (simulation.clip()) sampled.emplace(simulation).sample(static_cast<double>(simulated_frames_) / fps_);
     outputs_->write(simulated_frames_, sampled ? *sampled : simulation, orbit_);
   }
 }
@@ -216,7 +215,7 @@ void Session::reload_if_saved() {
     }
     for (const Parameter& parameter : simulation.declaration().parameters) {
       if (parameter.kind == Parameter::Kind::file)
-        paths.emplace_back(simulation.settings().text(parameter.name));
+        paths.emplace_back(std::get<std::string>(simulation.settings().named(parameter.name)));
     }
     return paths;
   };
@@ -229,7 +228,7 @@ void Session::reload_if_saved() {
       start.assignments = changes_that_outlast(*start.file, *saved, std::move(start.assignments));
       start.file = saved;
     }
-    if (simulation.scene().clip()) start.events.push_back({0, Seek{simulation.scene_time()}});
+    if (simulation.clip()) start.events.push_back({0, Seek{simulation.scene_time()}});
     const bool was_paused = is_paused_;
     Workbench(start).approach(0);  // a script that diverges on the way must not replace the good one
     open(std::move(start));

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "app/simulation/allocation.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::app {
@@ -97,11 +96,9 @@ void Timeline::note_arrival() {
 void Timeline::take_snapshot() {
   const std::int64_t now = simulation().steps();
   if (!snapshots_.empty() && snapshots_.begin()->second.bytes > budget_ / 2) return;
-  const std::size_t before = bytes_allocated();
-  auto player = std::make_shared<const Player>(player_);
-  const std::size_t bytes = bytes_allocated() - before;
+  const std::size_t bytes = simulation().bytes();
   if (!snapshots_.empty() && bytes > budget_ / 2) return;
-  snapshots_[now] = {std::move(player), bytes};
+  snapshots_[now] = {std::make_shared<const Player>(player_), bytes};
   while (snapshots_.size() > 1 && (snapshot_bytes() > budget_ || snapshots_.size() > most_snapshots)) {
     auto cheapest = std::prev(snapshots_.end());
     double least = std::numeric_limits<double>::infinity();

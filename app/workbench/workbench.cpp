@@ -106,7 +106,7 @@ Recording Workbench::fresh_start() const {
 }
 
 std::string Workbench::label(std::size_t run) const {
-  if (mode_ == Mode::sweep) return swept_ + " = " + brief(runs_[run].simulation().settings()[swept_]);
+  if (mode_ == Mode::sweep) return swept_ + " = " + brief(runs_[run].simulation().settings().named(swept_));
   return mode_ == Mode::single ? "" : run == 0 ? "changed" : "original";
 }
 
@@ -117,9 +117,9 @@ std::vector<std::string> Workbench::differences() const {
   const Settings& before = runs_[1].simulation().settings();
   for (const Parameter& parameter : now.declaration().parameters) {
     const std::string& name = parameter.name;
-    if (before.declaration().find(name) == nullptr || before[name] == now[name]) continue;
-    lines.push_back(
-        fmt::format("{}: {} → {} {}", name, brief(before[name]), brief(now[name]), parameter.unit));
+    if (before.declaration().find(name) == nullptr || before.named(name) == now.named(name)) continue;
+    lines.push_back(fmt::format("{}: {} → {} {}", name, brief(before.named(name)), brief(now.named(name)),
+                                parameter.unit));
   }
   return lines;
 }

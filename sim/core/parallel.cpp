@@ -2,29 +2,19 @@
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
-#include <optional>
 
 #include "sim/core/denormals.hpp"
 #include "sim/core/require.hpp"
 
 namespace kinelab::sim {
 
-namespace {
-constexpr auto parallelism = tbb::global_control::max_allowed_parallelism;
+int available_threads() {
+  const auto allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+  return std::min(tbb::this_task_arena::max_concurrency(), static_cast<int>(allowed));
 }
-
-void set_thread_count(int threads) {
-  constexpr int most = 65536;  // TBB sets memory aside for each
-  require(threads >= 0 && threads <= most, "the number of threads must be from 0 to {}, not {}", most,
-          threads);
-  static std::optional<tbb::global_control> control;
-  control.reset();
-  if (threads > 0) control.emplace(parallelism, threads);
-}
-
-int thread_count() { return static_cast<int>(tbb::global_control::active_value(parallelism)); }
 
 void detail::parallel_chunks(std::size_t count, std::size_t chunk,
                              const std::function<void(std::size_t, std::size_t)>& body) {

@@ -5,9 +5,12 @@
 
 namespace kinelab::sim {
 
-// Sets how many threads the solvers may use from now on; 0 is every core.
+// Limits oneTBB's threads in the whole process; 0 is every core. WorldDef::threads limits one world alone.
 void set_thread_count(int threads);
 int thread_count();
+
+// How many threads a parallel loop would have if this thread started one now.
+int available_threads();
 
 // Calls body(begin, end) for each run of `chunk` items of [0, count), on any thread and in any order.
 // The runs depend only on count and chunk, never on the threads. So a sum that is kept for each run

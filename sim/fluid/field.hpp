@@ -31,6 +31,8 @@ class Field {
   float& operator()(int x, int y) { return values_[place(x, y)]; }
   float operator()(int x, int y) const { return values_[place(x, y)]; }
 
+  std::size_t heap_bytes() const { return values_.size() * sizeof(float); }
+
   void clear() { std::ranges::fill(values_, 0.0F); }
   // Keeps the contents if the size is already that of the other.
   void match(const Field& other) {

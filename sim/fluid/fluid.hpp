@@ -55,6 +55,11 @@ class Fluid {
   }
   const Projection::Result& last_projection() const { return last_projection_; }
   Measures measure() const;
+  // The memory that a copy takes, beside its own size.
+  std::size_t heap_bytes() const {
+    return temperature_.heap_bytes() + velocity_.x.heap_bytes() + velocity_.y.heap_bytes() +
+           pressure_.heap_bytes() + earlier_pressure_.heap_bytes() + is_solid_.size();
+  }
 
  private:
   struct Workspace;

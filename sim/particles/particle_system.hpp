@@ -38,6 +38,8 @@ class ParticleSystem {
   void emit(const Emitter& emitter, int count, float age = 0);
 
   std::size_t size() const { return end_ - first_; }
+  // The memory that a copy takes, beside its own size.
+  std::size_t heap_bytes() const { return column_count * columns_[x].size() * sizeof(float); }
   glm::vec3 position(std::size_t i) const { return {at(x, i), at(y, i), at(z, i)}; }
 
   float age(std::size_t i) const { return at(seconds, i); }

@@ -17,7 +17,7 @@ std::size_t rows_in_slab(const Sheet& sheet) {
   const std::size_t fewest = std::max(64 / sheet.cells, 6 * sheet.reach());
   const std::size_t most =
       std::max(cached_bytes / ((sheet.cells + 2) * sizeof(SheetSlab::Cell)), 48 * sheet.reach());
-  const std::size_t threads = std::clamp<std::size_t>(sheet.rows / fewest, 1, thread_count());
+  const std::size_t threads = std::clamp<std::size_t>(sheet.rows / fewest, 1, available_threads());
   const std::size_t slabs = (sheet.rows + most * threads - 1) / (most * threads) * threads;
   return (sheet.rows + slabs - 1) / slabs;
 }
@@ -55,7 +55,7 @@ void SpringSolver::advance_slots(const Dynamics& dynamics, std::span<PackedParti
                                  int substeps) {
   next_.resize(particles.size());
   const std::size_t share = padded_to_lanes(
-      particles.size() <= 256 ? 256 : std::max<std::size_t>(256, particles.size() / thread_count() + 1));
+      particles.size() <= 256 ? 256 : std::max<std::size_t>(256, particles.size() / available_threads() + 1));
   PackedParticle *from = particles.data(), *to = next_.data();
   for (int i = 0; i < substeps; ++i) {
     parallel_chunks(particles.size(), share, [&](std::size_t begin, std::size_t end) {

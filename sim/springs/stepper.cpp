@@ -22,7 +22,7 @@ kernels::StateView view_of(Particles& particles) {
 // for its hand-over.
 std::size_t slab_size(const Network& network) {
   const std::size_t smallest = network.bands.empty() ? 256 : std::max<std::size_t>(1024, 4 * network.reach);
-  const std::size_t slabs = std::clamp<std::size_t>(network.particles / smallest, 1, thread_count());
+  const std::size_t slabs = std::clamp<std::size_t>(network.particles / smallest, 1, available_threads());
   return padded_to_lanes((network.particles + slabs - 1) / slabs);
 }
 

@@ -13,8 +13,7 @@ using namespace test;
 std::map<std::string, glm::dvec3> joints_at(Simulation& simulation, int frame) {
   simulation.sample(frame * simulation.dt());
   std::map<std::string, glm::dvec3> joints;
-  for (const JointPosition& joint : simulation.scene().joints(simulation.settings()))
-    joints[joint.name] = joint.position;
+  for (const JointPosition& joint : simulation.joints()) joints[joint.name] = joint.position;
   return joints;
 }
 
@@ -33,7 +32,7 @@ TEST(Ik, LimitsBoundEachBend) {
   for (const char* solver : {"fabrik", "jacobian"}) {
     Simulation ik("ik", {{"solver", solver}, {"target_x", "1"}, {"limits", "true"}, {"max_bend", "0.5"}});
     run_steps(ik, 60);
-    const auto joints = ik.scene().joints(ik.settings());
+    const auto joints = ik.joints();
     for (int i = 1; i < 5; ++i) {
       EXPECT_GT(dot(joints[i].position - joints[i - 1].position, joints[i + 1].position - joints[i].position),
                 std::cos(0.501));
@@ -64,7 +63,7 @@ TEST(Mocap, AWarpedAndEditedClipReadsBackFromBvh) {
     }
   }
   const TemporaryFolder folder;
-  Simulation read("mocap", {{"file", folder.write("a.bvh", edited.scene().bvh(edited.settings()))}});
+  Simulation read("mocap", {{"file", folder.write("a.bvh", edited.bvh())}});
   for (const int frame : {0, 33, 101}) {
     const auto again = joints_at(read, frame);
     for (const auto& [name, position] : joints_at(edited, frame))
@@ -76,7 +75,7 @@ TEST(Skinning2d, KeysWrapThroughTheWeightings) {
   Simulation strip("skinning-2d");
   EXPECT_NEAR(probe(strip, "area"), 2.08, 1e-4);
   strip.apply(KeyPress{"j"});
-  EXPECT_EQ(strip.settings().text("weights"), "smooth");
+  EXPECT_EQ(std::get<std::string>(strip.settings().named("weights")), "smooth");
   for (const char* angle : {"angle1", "angle2", "angle3"}) strip.apply(Assignment{angle, "0"});
   for (int i = 0; i < 4; ++i, strip.apply(KeyPress{"k"})) EXPECT_NEAR(probe(strip, "area"), 2.08, 1e-4);
 }

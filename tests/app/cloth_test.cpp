@@ -89,11 +89,12 @@ TEST(Cloth, KeysRaiseAConstantFromZeroAndNeverBlowItUp) {
       if (press < 60 || press > 1990) cloth.step();
     }
     EXPECT_LT(probe(cloth, "energy"), 100) << key;
-    for (const char* name : {"spring", "damper", "gravity"}) EXPECT_GE(cloth.settings().number(name), 0);
+    for (const char* name : {"spring", "damper", "gravity"})
+      EXPECT_GE(std::get<double>(cloth.settings().named(name)), 0);
   }
   Simulation slack("cloth", {{"spring", "0"}});
   slack.apply(KeyPress{"1"});
-  EXPECT_GT(slack.settings().number("spring"), 0);
+  EXPECT_GT(std::get<double>(slack.settings().named("spring")), 0);
 }
 
 TEST(Drape, CoversTheBoxWithNoCornerThroughAndComesToRest) {

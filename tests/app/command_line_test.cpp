@@ -78,7 +78,7 @@ TEST(Batch, EveryExampleMovesAndStaysFiniteWithNoWarning) {
       EXPECT_THAT(example.scene().warnings(), testing::IsEmpty()) << name;
       const std::vector<double> start = fingerprint(example);
       // A script of frames is played to its end. A fluid is slower, and has none.
-      const std::optional<Clip> clip = example.scene().clip();
+      const std::optional<Clip> clip = example.clip();
       run_steps(example, clip ? clip->frames / 3 : 2);
       EXPECT_TRUE(fingerprint(example) != start) << name << " stands still";
       if (clip) run_steps(example, clip->frames - 1 - clip->frames / 3);

@@ -2,8 +2,8 @@
 
 #include "app/export/painter.hpp"
 #include "app/scene/registry.hpp"
-#include "app/simulation/allocation.hpp"
 #include "app/workbench/workbench.hpp"
+#include "tests/app/allocation.hpp"
 #include "tests/app/helpers.hpp"
 
 namespace kinelab::app {
@@ -77,7 +77,7 @@ void expect_bounded_at_slider_ends(const Simulation& start, int steps) {
       ASSERT_NO_THROW(run_steps(simulation, steps));
       EXPECT_TRUE(is_finite(fingerprint(simulation)));
       // In three seconds, the strongest gravity takes a free body 135 m.
-      const Body body = simulation.scene().body(simulation.settings()).value_or(Body());
+      const Body body = simulation.body().value_or(Body());
       for (const glm::vec3& vertex : body.vertices) ASSERT_LT(glm::length(vertex), 1000);
     }
   }
@@ -91,6 +91,25 @@ TEST_P(EveryScene, StaysBoundedAtBothEndsOfEachSlider) {
   const std::vector<Assignment> coarser{{"columns", "24"}, {"rows", "24"}};
   expect_bounded_at_slider_ends(Simulation(GetParam(), has_grid ? coarser : std::vector<Assignment>()),
                                 is_sanitized ? 4 : 60);
+}
+
+// The few short strings of a scene are not counted.
+TEST_P(EveryScene, SaysWhatACopyWeighs) {
+  for (const Preset& preset : scene_type(GetParam()).declaration.presets) {
+    if (preset.name == "million") continue;
+    Simulation simulation(GetParam(), preset.assignments);
+    run_steps(simulation, 8);
+    const std::size_t before = bytes_allocated();
+    const auto copy = std::make_unique<Simulation>(simulation);
+    const auto taken = static_cast<double>(bytes_allocated() - before);
+    EXPECT_NEAR(static_cast<double>(simulation.bytes()), taken, 0.05 * taken + 600) << preset.name;
+  }
+}
+
+TEST_P(EveryScene, HandlesTheKeysAndTheMouseThatItDeclares) {
+  const Simulation simulation(GetParam());
+  EXPECT_EQ(simulation.scene().as<TakesKeys>() == nullptr, simulation.declaration().keys.empty());
+  EXPECT_EQ(simulation.scene().as<Draggable>() == nullptr, simulation.declaration().mouse.empty());
 }
 
 TEST(Drape, RevertHoldsASlipperySheetThatWouldSlide) {

@@ -28,9 +28,7 @@ inline double probe(const app::Simulation& simulation, std::string_view name) {
   return values.at(std::ranges::find(probes, name, &app::Probe::name) - probes.begin());
 }
 
-inline app::Body body_of(const app::Simulation& simulation) {
-  return simulation.scene().body(simulation.settings()).value();
-}
+inline app::Body body_of(const app::Simulation& simulation) { return simulation.body().value(); }
 
 // The probes, and the place of everything that is drawn.
 std::vector<double> fingerprint(const app::Simulation& simulation);

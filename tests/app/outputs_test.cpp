@@ -138,8 +138,8 @@ TEST(Outputs, EachRunOfASweepHasItsOwnLength) {
     ASSERT_EQ(shell_in(folder, "kinelab sweep mocap --vary file=" + files + " --csv a.csv").status, 0);
     std::map<std::string, int> rows;
     for (const auto& row : read_table(folder / "a.csv").rows) ++rows[row[0]];
-    EXPECT_EQ(rows[""], Simulation("mocap").scene().clip()->frames);
-    EXPECT_EQ(rows["arm.bvh"], Simulation("mocap", {{"file", folder / "arm.bvh"}}).scene().clip()->frames);
+    EXPECT_EQ(rows[""], Simulation("mocap").clip()->frames);
+    EXPECT_EQ(rows["arm.bvh"], Simulation("mocap", {{"file", folder / "arm.bvh"}}).clip()->frames);
     EXPECT_NE(rows[""], rows["arm.bvh"]);
   }
 }
@@ -268,7 +268,7 @@ TEST(RecordingMistakes, WhatTheWindowCanHaveSavedIsNone) {
   copy_samples(folder);
   const Recording tiny =
       load_recording(folder.write("a.toml", "version = 1\nscene = 'rope'\nset = {damper = '1e-300'}"));
-  EXPECT_EQ(Player(tiny).simulation.settings().number("damper"), 0);
+  EXPECT_EQ(std::get<double>(Player(tiny).simulation.settings().named("damper")), 0);
 
   const Recording start{"mocap", {{"file", folder / "arm.bvh"}}};
   const Assignment edit{Player(start).simulation.declaration().parameters.back().name, "0.1"};

@@ -68,7 +68,7 @@ TEST(Stance, RealClipsStandUprightFromAnyFrame) {
     expect_upright_and_in_view(mocap);
     const bool has_z_up =
         name.starts_with("makehuman") || name.starts_with("fair") || name.starts_with("mixed");
-    expect_upright_from_any_frame(load_motion(mocap.settings()), has_z_up ? "z" : "y");
+    expect_upright_from_any_frame(load_motion(reference_path("mocap/" + name), ""), has_z_up ? "z" : "y");
   }
 }
 
@@ -82,9 +82,8 @@ TEST(Stance, AFigureThatLiesOnTheFloorStaysLying) {
 TEST(Stance, UpTurnsThePictureAndNotTheNumbers) {
   const Simulation plain("mocap"), turned("mocap", {{"up", "-x"}});
   EXPECT_NE(fingerprint(plain), fingerprint(turned));
-  EXPECT_EQ(plain.scene().joints(plain.settings())[3].position,
-            turned.scene().joints(turned.settings())[3].position);
-  EXPECT_TRUE(plain.scene().bvh(plain.settings()) == turned.scene().bvh(turned.settings()));
+  EXPECT_EQ(plain.joints()[3].position, turned.joints()[3].position);
+  EXPECT_TRUE(plain.bvh() == turned.bvh());
 }
 
 TEST(SavedBvh, HasTheFramesAndTheRateOfTheRun) {

@@ -72,7 +72,7 @@ TEST(Workbench, EachRunOfASweepIsTheRunThatItsValueGivesAlone) {
   }
   EXPECT_THAT(error_of([&] { workbench.sweep({"mass", {"1", "-1"}}); }), HasSubstr("mass"));
   workbench.keep_only(2);
-  EXPECT_EQ(workbench.simulation().settings().text("integrator"), "xpbd");
+  EXPECT_EQ(std::get<std::string>(workbench.simulation().settings().named("integrator")), "xpbd");
 }
 
 TEST(Recording, OfVersionOneStillPlays) {
@@ -93,7 +93,7 @@ TEST(Recording, KeepsTheOrderOfAssignments) {
   save_recording({"ik", {{"target_x", "1"}, {"moving", "true"}}}, folder / "a.toml");
   Simulation ik("ik", load_recording(folder / "a.toml").assignments);
   ik.apply(Restart{});
-  EXPECT_TRUE(ik.settings().on("moving"));
+  EXPECT_TRUE(std::get<bool>(ik.settings().named("moving")));
 }
 
 TEST(Recording, AnEditAtItsVeryEndReachesTheSavedClip) {
@@ -104,7 +104,7 @@ TEST(Recording, AnEditAtItsVeryEndReachesTheSavedClip) {
                  folder / "a.toml");
   ASSERT_TRUE(runs({"run", folder / "a.toml", "--bvh", folder / "a.bvh"}));
   const Simulation warped("mocap", {{"warp", "40:70"}});
-  EXPECT_TRUE(sim::read_file(folder / "a.bvh") == warped.scene().bvh(warped.settings()));
+  EXPECT_TRUE(sim::read_file(folder / "a.bvh") == warped.bvh());
 }
 
 TEST(Recording, SaysWhatIsWrongWithIt) {

@@ -171,7 +171,7 @@ TEST_P(PromisedRecording, OpensWithTheValuesThatItWasMadeWith) {
     const std::string wanted = at == std::string::npos
                                    ? typed(parameter["default"])
                                    : std::string(sim::split(std::string_view(set).substr(at), '"')[3]);
-    const std::string value = to_text(simulation.settings()[name]);
+    const std::string value = to_text(simulation.settings().named(name));
     const bool is_decided_by_the_file = simulation.declaration().find(name)->initial !=
                                         scene_type(recording.scene).declaration.find(name)->initial;
     if (parameter["type"] == "file") {
@@ -260,7 +260,7 @@ TEST_P(PromisedMotion, IsKeptOnEveryInstructionSet) {
       return body_of(at).vertices.at(std::stoi(vertex));
     });
     expect_points(frames, ".joints.csv", [](const Simulation& at, const std::string& name) {
-      const std::vector<JointPosition> joints = at.scene().joints(at.settings());
+      const std::vector<JointPosition> joints = at.joints();
       return joints.at(std::ranges::find(joints, name, &JointPosition::name) - joints.begin()).position;
     });
   });

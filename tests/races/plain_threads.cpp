@@ -10,17 +10,11 @@
 
 namespace kinelab::sim {
 
-namespace {
-constexpr int every_core = 4;
-int chosen_threads = 0;
-}  // namespace
-
-void set_thread_count(int threads) { chosen_threads = threads; }
-int thread_count() { return chosen_threads > 0 ? chosen_threads : every_core; }
+int available_threads() { return 4; }
 
 void detail::parallel_chunks(std::size_t count, std::size_t chunk,
                              const std::function<void(std::size_t, std::size_t)>& body) {
-  const std::size_t round = chunk * thread_count();
+  const std::size_t round = chunk * available_threads();
   const auto work = [&](std::size_t first) {
     const FlushDenormals flush;
     for (std::size_t begin = first; begin < count; begin += round)

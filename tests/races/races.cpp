@@ -3,6 +3,7 @@
 // seen.
 #include <cmath>
 #include <cstdio>
+#include <kinelab/world.hpp>
 
 #include "sim/fluid/fluid.hpp"
 #include "sim/fluid/forces.hpp"
@@ -75,6 +76,23 @@ void step_contact() {
   }
 }
 
+// Two sheets, ropes and balls fall together on a turning box, beside a crowd of small bodies.
+void step_world() {
+  World world({.wind = {1, 0, 0}, .gusts = 1});
+  world.add(ColliderDef{box_collider({0.5F, 0.2F, 0.5F}), {.position = {0, 0.1F, 0}}, {}, {0, 90, 0}});
+  const glm::vec3 down(0, -1, 0);
+  const BodyId lower =
+      world.add(LatticeDef{.count = {70, 1, 72}, .placement = {{0, 0.21F, 0}}, .velocity = down});
+  world.add(LatticeDef{.count = {40, 1, 40}, .placement = {{0, 0.22F, 0}}, .velocity = 2.0F * down});
+  world.add(RopeDef{.from = {-0.4F, 0.24F, 0.2F}, .to = {0.4F, 0.24F, 0.2F}, .velocity = 3.0F * down});
+  world.add(BallDef{.position = {0, 0.28F, 0}, .velocity = 3.0F * down, .radius = 0.05F, .mass = 0.05F});
+  for (int i = 0; i < 24; ++i)
+    world.add(LatticeDef{.count = {14, 1, 14}, .placement = {{2 + 1.1F * static_cast<float>(i), 0.01F, 0}}});
+  world.add(PinDef{lower, {0}});
+  for (int i = 0; i < 4; ++i) world.step(1 / 120.0);
+  world.measure();
+}
+
 }  // namespace
 }  // namespace kinelab::sim
 
@@ -84,6 +102,6 @@ int main(int count, char** /*arguments*/) {
     race_on_purpose();
     return 0;
   }
-  for (const auto step : {step_fluid, step_particles, step_springs, step_contact}) step();
+  for (const auto step : {step_fluid, step_particles, step_springs, step_contact, step_world}) step();
   std::puts("The threaded solvers have run.");
 }

@@ -5,11 +5,13 @@
 
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
+#include <optional>
 #include <string>
 
 #include "sim/core/error.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/core/random.hpp"
+#include "sim/core/thread_limit.hpp"
 
 namespace kinelab::test {
 
@@ -28,13 +30,14 @@ std::string error_of(const Action& action) {
   return "(no error)";
 }
 
-// What the action gives when the solvers have this many threads.
+// What the action gives when the solvers have this many threads, even if there are fewer cores.
 template <class Action>
 auto with_threads(int threads, const Action& action) {
   sim::set_thread_count(threads);
-  auto result = action();
+  std::optional<decltype(action())> result;
+  sim::ThreadLimit().run(threads, [&] { result.emplace(action()); });
   sim::set_thread_count(0);
-  return result;
+  return std::move(*result);
 }
 
 // Runs the check with each instruction set that the kernels are compiled for and this processor has. The last

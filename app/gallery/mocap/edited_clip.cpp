@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "app/gallery/mocap/walker.hpp"
 #include "sim/core/error.hpp"
@@ -23,41 +22,37 @@ std::string name_of(const sim::MotionClip& clip, const sim::MotionClip::Channel&
 
 }  // namespace
 
-sim::MotionClip load_motion(const Settings& settings) {
-  const std::string& path = settings.text("file");
+sim::MotionClip load_motion(const std::string& path, const std::string& asf_path) {
   if (path.empty()) return walker_clip();
   const std::string text = sim::read_file(path);
   const std::string extension = sim::lower_case(std::filesystem::path(path).extension().string());
   if (extension == ".asf") return sim::rest_clip(sim::read_asf(text, path));
   if (extension != ".amc") return sim::read_bvh(text, path);
-  const std::string skeleton =
-      settings.text("skeleton").empty() ? sim::find_asf(path).string() : settings.text("skeleton");
+  const std::string skeleton = asf_path.empty() ? sim::find_asf(path).string() : asf_path;
   return sim::read_amc(text, path, sim::read_asf(sim::read_file(skeleton), skeleton));
 }
 
-void declare_freedoms(const sim::MotionClip& clip, Declaration& declaration) {
-  std::set<std::string> declared;
+std::vector<Handle<double>> declare_freedoms(const sim::MotionClip& clip, Declaration& declaration) {
+  std::vector<Handle<double>> freedoms;
+  std::map<std::string, Handle<double>> declared;  // channels of one name share a parameter
   for (const auto& channel : clip.channels) {
-    if (!declared.insert(name_of(clip, channel)).second) continue;
-    declaration.group = Declaration::joint_group + clip.skeleton.joints[channel.joint].name;
+    const auto [entry, is_new] = declared.try_emplace(name_of(clip, channel));
     const double reach = channel.turns() ? 3.14 : 50;
-    declaration
-        .number(name_of(clip, channel), 0, channel.turns() ? "rad" : "",
-                "Added to this degree of freedom in every frame")
-        .slider(-reach, reach)
-        .valid(-1e9, 1e9);
+    if (is_new)
+      entry->second = declaration.in(Declaration::joint_group + clip.skeleton.joints[channel.joint].name)
+                          .number(entry->first, 0, channel.turns() ? "rad" : "",
+                                  "Added to this degree of freedom in every frame")
+                          .slider(-reach, reach)
+                          .valid(-1e9, 1e9);
+    freedoms.push_back(entry->second);
   }
+  return freedoms;
 }
 
-ClipEdits::ClipEdits(const sim::MotionClip& clip, const Settings& settings)
-    : warp_(settings.text("warp"), clip.frames) {
-  std::map<std::string, double> changed;
-  for (const auto& [name, value] : settings.changes()) {
-    if (const auto* number = std::get_if<double>(&settings[name])) changed[name] = *number;
-  }
-  for (const auto& channel : clip.channels) offsets_.push_back(changed[name_of(clip, channel)]);
-
-  for (const std::string_view entry : sim::split(settings.text("reach"), ';')) {
+ClipEdits::ClipEdits(const sim::MotionClip& clip, std::vector<double> offsets, const std::string& warp,
+                     const std::string& reaches)
+    : warp_(warp, clip.frames), offsets_(std::move(offsets)) {
+  for (const std::string_view entry : sim::split(reaches, ';')) {
     const std::size_t equals = entry.rfind('=');
     const std::vector<std::string_view> numbers = sim::split(entry.substr(equals + 1), ',');
     if (equals == std::string_view::npos || equals == 0 || numbers.size() != 3)

@@ -1,21 +1,23 @@
 #pragma once
 
-#include "app/scene/settings.hpp"
+#include "app/scene/declaration.hpp"
 #include "sim/mocap/limb.hpp"
 
 namespace kinelab::app {
 
-// The clip that the parameters `file` and `skeleton` name, or the built-in one. Throws sim::InputError.
-sim::MotionClip load_motion(const Settings& settings);
+// The clip in a file, or with no path the built-in one. An .amc with no `asf_path` takes the skeleton beside
+// it. Throws sim::InputError.
+sim::MotionClip load_motion(const std::string& path, const std::string& asf_path);
 
-// Adds a parameter for each degree of freedom, such as lfemur.rx.
-void declare_freedoms(const sim::MotionClip& clip, Declaration& declaration);
+// Adds a parameter for each degree of freedom, such as lfemur.rx, and gives each channel's handle.
+std::vector<Handle<double>> declare_freedoms(const sim::MotionClip& clip, Declaration& declaration);
 
 // What those, `warp` and `reach` do to a clip.
 class ClipEdits {
  public:
-  // Throws sim::InputError.
-  ClipEdits(const sim::MotionClip& clip, const Settings& settings);
+  // `offsets` has a number for each channel. Throws sim::InputError.
+  ClipEdits(const sim::MotionClip& clip, std::vector<double> offsets, const std::string& warp,
+            const std::string& reaches);
 
   // Fills `result`, and gives it back.
   const sim::Pose& pose(const sim::MotionClip& clip, double frame, sim::Pose& result) const;

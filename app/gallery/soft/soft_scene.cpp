@@ -8,8 +8,8 @@ namespace kinelab::app {
 
 namespace {
 
-bool is_declared_and_on(const Settings& settings, std::string_view name) {
-  return settings.declaration().find(name) != nullptr && settings.on(name);
+bool is_declared_and_on(const Settings& settings, std::optional<Handle<bool>> toggle) {
+  return toggle && settings[*toggle];
 }
 
 void color_by_strain(const sim::World& world, sim::BodyId body, render::Mesh& mesh, render::ColorBar& bar) {
@@ -33,13 +33,13 @@ void color_by_strain(const sim::World& world, sim::BodyId body, render::Mesh& me
 }
 
 // True if any kind is shown.
-bool draw_springs(const sim::World& world, sim::BodyId body, const Settings& settings,
-                  render::DrawList& list) {
+bool draw_springs(const sim::World& world, sim::BodyId body, const SoftParameters& shared,
+                  const Settings& settings, render::DrawList& list) {
   using namespace render::palette;
   const char* names[] = {"structural", "shear", "bend"};
   const render::Color colors[] = {ink, green, violet};
-  const bool is_shown[] = {settings.on("show_structural"), is_declared_and_on(settings, "show_shear"),
-                           is_declared_and_on(settings, "show_bend")};
+  const bool is_shown[] = {settings[shared.show_structural], is_declared_and_on(settings, shared.show_shear),
+                           is_declared_and_on(settings, shared.show_bend)};
   if (std::ranges::count(is_shown, true) == 0) return false;
   for (int kind = 0; kind < 3; ++kind) {
     if (is_shown[kind]) list.legend.add() = {names[kind], colors[kind]};
@@ -56,24 +56,29 @@ bool draw_springs(const sim::World& world, sim::BodyId body, const Settings& set
 
 }  // namespace
 
-SoftScene::SoftScene(sim::BodyDef body)
+void SoftScene::declare(Declaration& scene, const std::string& force_help) {
+  scene.mouse = "drag a particle to pull it; right-click or Ctrl-click one to pin or free it";
+  scene.keys.push_back({"r", force_help});
+  scene.probes = {{"kinetic_energy", "J", "Of all that moves"},
+                  {"potential_energy", "J", "Gravitational, zero at y = 0"},
+                  {"spring_energy", "J", "Stored in the springs"},
+                  {"energy", "J", "The sum of those three"},
+                  {"mean_strain", "", "The mean of abs(length/rest - 1) over the structural springs"},
+                  {"max_strain", "", "The largest of them"},
+                  {"substeps_taken", "", "In the last step; 0 while asleep"}};
+  scene.plots = {{"Energy", {"kinetic_energy", "potential_energy", "spring_energy", "energy"}},
+                 {"Strain", {"mean_strain", "max_strain"}}};
+}
+
+SoftScene::SoftScene(const SoftParameters& shared, sim::BodyDef body)
     : body_(world_.add(std::move(body))),
+      shared_(shared),
       pin_(world_.add(sim::PinDef{body_})),
       push_(world_.add(sim::ForceDef{body_})) {}
 
-sim::LatticeDef SoftScene::level_sheet(const Settings& settings, float height) {
-  return {.size = {settings.real("width"), 0, settings.real("depth")},
-          .count = {settings.integer("columns"), 1, settings.integer("rows")},
-          .placement = {.position = {0, height, 0}}};
-}
-
-std::size_t SoftScene::middle_of_sheet(const Settings& settings) {
-  return settings.integer("rows") / 2 * settings.integer("columns") + settings.integer("columns") / 2;
-}
-
 void SoftScene::configure(const Settings& settings) {
   std::vector<std::size_t> pinned;
-  for (const double index : settings.list("pinned")) {
+  for (const double index : settings[shared_.pinned]) {
     if (index != std::floor(index) || index >= static_cast<double>(world_.size(body_))) {
       throw sim::InputError(fmt::format("pinned: there is no particle {}; they are numbered from 0 to {}",
                                         index, world_.size(body_) - 1));
@@ -81,20 +86,20 @@ void SoftScene::configure(const Settings& settings) {
     pinned.push_back(static_cast<std::size_t>(index));
   }
 
-  sim::WorldDef world{.gravity = settings.real("gravity"),
-                      .drag = settings.real("drag"),
-                      .ground_friction = settings.real("friction"),
-                      .self_collision = is_declared_and_on(settings, "self_collision"),
-                      .integrator = settings.text("integrator"),
-                      .substeps = settings.integer("substeps"),
-                      .may_sleep = settings.on("sleep")};
-  const bool is_sheet = settings.declaration().find("shear") != nullptr;
-  sim::SpringMaterial material{.mass = settings.real("mass"),
-                               .spring = settings.real("spring"),
-                               .damper = settings.real("damper"),
-                               .shear = is_sheet ? settings.real("shear") : 1,
-                               .bend = is_sheet ? settings.real("bend") : 1,
-                               .friction = settings.real("friction")};
+  sim::WorldDef world{.gravity = settings.real(shared_.gravity),
+                      .drag = settings.real(shared_.drag),
+                      .ground_friction = settings.real(shared_.friction),
+                      .self_collision = is_declared_and_on(settings, shared_.self_collision),
+                      .integrator = settings[shared_.integrator],
+                      .substeps = settings[shared_.substeps],
+                      .may_sleep = settings[shared_.sleep]};
+
+  sim::SpringMaterial material{.mass = settings.real(shared_.mass),
+                               .spring = settings.real(shared_.spring),
+                               .damper = settings.real(shared_.damper),
+                               .shear = shared_.shear ? settings.real(*shared_.shear) : 1,
+                               .bend = shared_.bend ? settings.real(*shared_.bend) : 1,
+                               .friction = settings.real(shared_.friction)};
   adjust(settings, world, material);
   sim::World changed = world_;  // so that a value which is refused changes nothing
   changed.change(world);
@@ -108,9 +113,9 @@ void SoftScene::push(const Settings& settings, std::size_t particle, glm::vec3 d
   const double now = world_.time();
   world_.change(push_, {body_,
                         {particle},
-                        settings.real("force") * direction,
+                        settings.real(shared_.force) * direction,
                         now,
-                        now + settings.number("force_steps") * settings.number("dt")});
+                        now + settings[shared_.force_steps] * settings[shared_.dt]});
 }
 
 bool SoftScene::grab(const Pointer& pointer, Settings& settings) {
@@ -120,10 +125,10 @@ bool SoftScene::grab(const Pointer& pointer, Settings& settings) {
       positions, world_.shape(body_).springs.empty() ? 0 : world_.shape(body_).springs[0].rest * 0.4F);
   if (!particle) return false;
   if (pointer.secondary) {
-    std::vector<double> pinned = settings.list("pinned");
+    std::vector<double> pinned = settings[shared_.pinned];
     if (std::erase(pinned, static_cast<double>(*particle)) == 0)
       pinned.push_back(static_cast<double>(*particle));
-    settings.set("pinned", pinned);
+    settings.set(shared_.pinned, pinned);
   } else {
     grip_ = {*particle, positions[*particle], pointer.direction};
     world_.hold(body_, grip_->particle, grip_->target);
@@ -153,7 +158,7 @@ void SoftScene::measure(const Settings& /*settings*/, Readings& readings) const 
   readings.set("substeps_taken", world_.substeps_taken());
 }
 
-std::optional<Body> SoftScene::body(const Settings& /*settings*/) const {
+Body SoftScene::body(const Settings& /*settings*/) const {
   Body result{.triangles = world_.shape(body_).triangles};
   world_.copy_positions(body_, result.vertices);
   if (result.triangles.empty()) {
@@ -171,7 +176,7 @@ glm::vec3 SoftScene::center() const {
 void SoftScene::draw_body(const Settings& settings, const render::Material& material, float pin_radius,
                           render::DrawList& list) const {
   // The surface would hide the springs that lie in it or behind it.
-  const bool shows_springs = draw_springs(world_, body_, settings, list);
+  const bool shows_springs = draw_springs(world_, body_, shared_, settings, list);
   if (!shows_springs && !world_.shape(body_).triangles.empty()) {
     render::Mesh& mesh = list.meshes.add();
     world_.copy_positions(body_, mesh.geometry.positions);
@@ -179,8 +184,8 @@ void SoftScene::draw_body(const Settings& settings, const render::Material& mate
     constexpr float checks_per_metre = 8;
     for (const glm::vec2 uv : world_.shape(body_).uvs) mesh.geometry.uvs.push_back(checks_per_metre * uv);
     mesh.material = material;
-    mesh.material.wireframe = settings.on("wireframe");
-    if (settings.on("show_strain")) color_by_strain(world_, body_, mesh, list.color_bar);
+    mesh.material.wireframe = settings[shared_.wireframe];
+    if (settings[shared_.show_strain]) color_by_strain(world_, body_, mesh, list.color_bar);
   }
   for (const std::size_t particle : pinned_)
     list.spheres.push_back({world_.position(body_, particle), pin_radius, render::palette::ink});

@@ -2,48 +2,36 @@
 
 #include <kinelab/world.hpp>
 
+#include "app/gallery/soft/soft_parameters.hpp"
 #include "app/scene/scene.hpp"
 
 namespace kinelab::app {
 
 // What the mass-spring scenes share: their constants, probes, mouse and views. A scene gives the body, and
 // may add other things to the world.
-class SoftScene : public Scene {
+class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBody {
  public:
-  struct Defaults {
-    double spring, damper, mass, drag, friction;
-    double force;  // of the key r
-    int force_steps;
-    bool may_sleep = false;
-  };
-  struct Sheet {
-    int columns, rows;
-    double width, depth, shear, bend;
-  };
-  // Adds the parameters, keys and probes. `force_help` says what r does.
-  static void declare(Declaration& scene, const Defaults& defaults, const std::string& force_help);
-  // Adds those of cloth, after the others.
-  static void declare_sheet(Declaration& scene, const Sheet& sheet);
+  // Adds the keys, probes and plots. `force_help` says what r does.
+  static void declare(Declaration& scene, const std::string& force_help);
 
-  explicit SoftScene(sim::BodyDef body);
+  // It keeps a reference to `shared`.
+  SoftScene(const SoftParameters& shared, sim::BodyDef body);
 
   void configure(const Settings& settings) override;
-  void step(const Settings& settings) override { world_.step(settings.number("dt")); }
+  void step(const Settings& settings) override { world_.step(settings[shared_.dt]); }
   bool grab(const Pointer& pointer, Settings& settings) override;
   void drag(const Pointer& pointer, Settings& settings) override;
   void release() override;
   void measure(const Settings& settings, Readings& readings) const override;
-  std::optional<Body> body(const Settings& settings) const override;
+  Body body(const Settings& settings) const override;
   std::vector<std::string> warnings() const override { return world_.warnings(); }
+  std::size_t heap_bytes() const override { return world_.bytes() + sim::bytes_of(pinned_); }
 
  protected:
   // Adds the scene's own surroundings to what the shared parameters say.
   virtual void adjust(const Settings& /*settings*/, sim::WorldDef& /*world*/,
                       sim::SpringMaterial& /*material*/) const {}
 
-  // A level sheet of the declared size, centred at this height.
-  static sim::LatticeDef level_sheet(const Settings& settings, float height);
-  static std::size_t middle_of_sheet(const Settings& settings);
   // Pushes for `force_steps` steps with `force` newtons.
   void push(const Settings& settings, std::size_t particle, glm::vec3 direction);
 
@@ -65,6 +53,7 @@ class SoftScene : public Scene {
     glm::vec3 target, facing;  // the target moves in a plane that faces this way
   };
 
+  const SoftParameters& shared_;
   sim::PinId pin_;
   sim::ForceId push_;
   std::vector<std::size_t> pinned_;

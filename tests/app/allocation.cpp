@@ -1,4 +1,4 @@
-#include "app/simulation/allocation.hpp"
+#include "tests/app/allocation.hpp"
 
 #include <algorithm>
 #include <cstdlib>
