@@ -192,7 +192,7 @@ sim::WorldDef world_def(const ThingValues& values) {
           .integrator = values.text("integrator"),
           .substeps = static_cast<int>(values.number("substeps")),
           .may_sleep = values.on("sleep"),
-          .favours_accuracy = true};
+          .prefers_accuracy = true};
 }
 
 sim::BodyDef body_def(const ThingValues& values, const MeshFile* mesh) {
@@ -222,7 +222,9 @@ sim::SpringMaterial lattice_material(const ThingValues& values) {
 }
 
 sim::SpringMaterial cloth_material(const ThingValues& values, double area) {
-  return material_of_mass(values, values.number("density") * area);
+  sim::SpringMaterial material = material_of_mass(values, values.number("density") * area);
+  material.calming = values.real("calming");
+  return material;
 }
 
 sim::ColliderDef collider_def(const ThingValues& values, const MeshFile* mesh) {

@@ -59,6 +59,8 @@ FileView::FileView(const Settings& settings, std::span<const Part> parts, const 
         pins[part.selects_from].push_back(world.position(part.body, i));
     }
   }
+  // What is only tied together falls together.
+  if (std::ranges::all_of(pins, [](const auto& held) { return held.second.empty(); })) pins.clear();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (!parts[i].thing->kind->is_body()) continue;
     add_body(world, parts[i].body, bounds_);

@@ -93,11 +93,11 @@ void make_tube(std::span<const glm::vec3> points, float radius, render::Geometry
                       heading);
     // Each ring turns as little as it can from the one before.
     side = unit_or(side - dot(side, heading) * heading, {heading.z, heading.x, heading.y});
-    const glm::vec3 centre = along_curve(points, place);
+    const glm::vec3 center = along_curve(points, place);
     for (unsigned i = 0; i < sides; ++i) {
       const float angle = whole_turn * static_cast<float>(i) / sides;
       tube.normals.push_back(std::cos(angle) * side + std::sin(angle) * cross(heading, side));
-      tube.positions.push_back(centre + radius * tube.normals.back());
+      tube.positions.push_back(center + radius * tube.normals.back());
       tube.colors.emplace_back(
           glm::vec3(0.82F + 0.18F * std::cos(2 * angle - 1.3F * static_cast<float>(ring))), 1);
     }

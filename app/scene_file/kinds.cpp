@@ -173,6 +173,9 @@ ThingKind cloth_kind() {
       .valid(1e-9, 1e9);
   k.last().default_in_words = "the fabric's";
   declare_springs(k, cotton.spring, cotton.damper, cotton.shear, cotton.bend, "the fabric's");
+  k.number("calming", 4, "1/s", "The rate at which folds stop swinging; it never slows a fall or a spin")
+      .slider(0, 10)
+      .non_negative();
   k.surface();
   k.shapes_follow();
   k.list("size", {1, 1}, "m", "Of a rectangle, along x and z, level and about its origin")

@@ -113,7 +113,7 @@ float FileView::particle_radius(const Part& body, const sim::World& world) const
       return std::max(world.radius(body.body), 0.25F * mark_radius());
     case ThingKind::Id::points:
       return mark_radius() *
-             std::clamp(12 / std::sqrt(static_cast<float>(world.size(body.body))), 0.5F, 4.5F);
+             std::clamp(12 / std::sqrt(static_cast<float>(world.size(body.body))), 0.5F, 3.5F);
     default:
       return std::min(1.5F * mark_radius(), 0.4F * springs[0].rest);
   }

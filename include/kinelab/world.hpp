@@ -29,7 +29,7 @@ struct WorldDef {
   int threads = 0;  // the most that a step may use, or 0 for no limit; the result is the same
   // With `substeps` at 0, a named integrator takes just enough to be stable, which shows its faults. With
   // this it takes as many as "auto", which follows a small body closely. Implicit Euler takes one either way.
-  bool favours_accuracy = false;
+  bool prefers_accuracy = false;
 
   bool operator==(const WorldDef&) const = default;
 };

@@ -32,7 +32,7 @@ int substeps_in(const WorldState& world, double dt) {
     if (world.bodies[i].kind != Body::Kind::ball)
       longest_stable = std::min(longest_stable, stable_step(dynamics_of(world, i)));
   }
-  const bool paces_as_auto = world.def.favours_accuracy && !world.scheme.is(Method::implicit_euler);
+  const bool paces_as_auto = world.def.prefers_accuracy && !world.scheme.is(Method::implicit_euler);
   double substeps =
       substeps_for(longest_stable, work.body_particles, paces_as_auto ? Scheme() : world.scheme, dt);
   if (work.has_balls || !world.attachments.empty()) {

@@ -8,6 +8,7 @@
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/denormals.hpp"
 #include "sim/core/parallel.hpp"
+#include "sim/world/calming.hpp"
 #include "sim/world/divergence.hpp"
 #include "sim/world/forces.hpp"
 #include "sim/world/pacing.hpp"
@@ -178,6 +179,7 @@ void step_world(WorldState& world, double dt) {
     prepare(world).threads.run(world.def.threads, [&] {
       const FlushDenormals flush;
       expect_pushes(world, dt);
+      calm_bodies(world, dt);
       take_rounds(world, dt);
     });
     watch_for_rest(world, dt);
