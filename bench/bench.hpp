@@ -25,6 +25,8 @@ std::pair<double, double> least_in_turns(int turns, const Ours& ours, const Thei
   return least;
 }
 
+double megabytes_in_use();
+
 // One row of the table, in milliseconds. The ratio is how many times as fast as the peer kinelab is.
 void report(const std::string& name, double ours, const std::string& peer, double theirs,
             const std::string& note);
@@ -36,6 +38,7 @@ void real_time_scenes();
 void fluid_step();
 void png_sequence();
 void growth();
+void scene_files();
 void machine();
 
 }  // namespace kinelab::bench

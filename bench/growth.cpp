@@ -10,12 +10,12 @@
 
 namespace kinelab::bench {
 
-namespace {
-
 double megabytes_in_use() {
   const struct mallinfo2 heap = mallinfo2();
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
+
+namespace {
 
 // make(scale) gives a function that takes one step at that many times the usual size.
 template <class Make>

@@ -18,7 +18,7 @@ int main(int count, char** arguments) {
   const std::pair<std::string, void (*)()> groups[] = {
       {"sheet", hanging_sheet}, {"networks", other_networks}, {"scenes", real_time_scenes},
       {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth},
-      {"machine", machine}};
+      {"files", scene_files},   {"machine", machine}};
   std::vector<std::string> wanted(arguments + 1, arguments + count);
   if (std::erase(wanted, "no-avx512") > 0) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
   fmt::print(
