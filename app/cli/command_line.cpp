@@ -12,6 +12,7 @@
 #include "app/export/run.hpp"
 #include "app/export/sweep.hpp"
 #include "app/scene/registry.hpp"
+#include "app/scene_file/kinds.hpp"
 #include "app/simulation/target.hpp"
 #include "app/terminal/interrupt.hpp"
 #include "app/terminal/progress.hpp"
@@ -272,7 +273,11 @@ void add_list_command(CLI::App& app, Request& request) {
   CLI::Option* json = command->add_flag("--json")->description("As JSON");
   const CLI::Option* markdown =
       command->add_flag("--markdown")->description("As a page of the manual")->excludes(json);
+  const CLI::Option* keys = command->add_flag("--file-keys")
+                                ->description("The tables and keys of a scene file, as a part of the manual")
+                                ->excludes("SCENE", "--json", "--markdown");
   command->callback([=, &request] {
+    if (*keys) return print(kinds_markdown());
     std::optional<Simulation> opened;  // a file may add parameters
     const Declaration* scene = nullptr;
     if (*target) {

@@ -8,6 +8,7 @@
 #include "app/compare/compare.hpp"
 #include "app/export/csv.hpp"
 #include "app/scene/registry.hpp"
+#include "app/scene_file/kinds.hpp"
 #include "sim/io/input_file.hpp"
 
 namespace kinelab::app {
@@ -41,6 +42,11 @@ bool is_parameter(const std::string& column) {
   for (const SceneType& type : scene_types()) {
     if (std::ranges::count(type.declaration.probes, name, &Probe::name) > 0) return false;
     is_found |= type.declaration.find(name) != nullptr;
+  }
+  // A scene file's is NAME.KEY, but a pin's NAME.force is a result.
+  const std::size_t dot = name.find('.');
+  if (dot != std::string::npos && !name.ends_with(".force")) {
+    for (const ThingKind& kind : thing_kinds()) is_found |= kind.find(name.substr(dot + 1)) != nullptr;
   }
   return is_found;
 }

@@ -26,7 +26,7 @@ Notice save_screenshot(const sim::Image& image, const std::string& scene) {
   std::string path;
   std::error_code error;
   for (int i = 1; path.empty() || std::filesystem::exists(path, error); ++i)
-    path = fmt::format("kinelab-{}-{}.png", scene, i);
+    path = fmt::format("kinelab-{}-{}.png", std::filesystem::path(scene).stem().string(), i);
   try {
     sim::write_file(path, sim::encode_png(image));
     return {"Saved " + path};

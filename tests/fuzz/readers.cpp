@@ -4,7 +4,10 @@
 #include <map>
 
 #include "app/export/csv.hpp"
+#include "app/export/tables.hpp"
+#include "app/scene_file/scene_file.hpp"
 #include "app/simulation/recording.hpp"
+#include "app/simulation/simulation.hpp"
 #include "sim/core/error.hpp"
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"
@@ -80,14 +83,32 @@ void toml(std::string_view text) {
   app::save_recording(app::load_recording(folder.write("a.toml", text)), folder / "b.toml");
 }
 
+// The meshes are given as copies, so no file is read. One short substep keeps a stiff body quick.
+void scene(std::string_view text) {
+  static const std::map<std::string, std::string> meshes{
+      {"table.obj", read_file(test::sample_path("scenes/table.obj"))},
+      {"patch.obj", read_file(test::sample_path("scenes/patch.obj"))}};
+  const auto type = start_of(app::read_scene_copy("a.toml", std::string(text), meshes)).type();
+  if (count_particles(app::Settings({type, &type->declaration}, 1)) > 1500) return;
+  app::Simulation simulation(type, {{"world.dt", "0.001"}, {"world.substeps", "1"}});
+  for (const app::Key& key : simulation.declaration().keys) simulation.apply(app::KeyPress{key.name});
+  simulation.apply(app::Grab{{{0, 9, 0}, {0, -1, 0}}});
+  for (int i = 0; i < 2; ++i) simulation.step();
+  std::vector<double> probes;
+  simulation.measure(probes);
+  render::DrawList list;
+  simulation.scene().draw(simulation.settings(), list);
+  if (const auto body = simulation.body()) app::obj_text(*body);
+}
+
 void csv(std::string_view text) { app::parse_csv(text, "a"); }
 
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   static const std::map<std::string, void (*)(std::string_view)> readers{
-      {"bones", bones}, {"springs", springs}, {"fluid", fluid}, {"asf", asf},   {"amc", amc},
-      {"bvh", bvh},     {"obj", obj},         {"gltf", gltf},   {"toml", toml}, {"csv", csv}};
+      {"bones", bones}, {"springs", springs}, {"fluid", fluid}, {"asf", asf}, {"amc", amc},    {"bvh", bvh},
+      {"obj", obj},     {"gltf", gltf},       {"toml", toml},   {"csv", csv}, {"scene", scene}};
   static const auto read = readers.at(std::getenv("KINELAB_READER"));
   try {
     read({bytes, size});
