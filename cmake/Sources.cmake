@@ -31,6 +31,9 @@ function(kinelab_sources target)
     if(arg_OPTIONS)
       set_property(SOURCE ${source} PROPERTY COMPILE_OPTIONS ${arg_OPTIONS})
     endif()
+    if(arg_READERS AND KINELAB_SANITIZE)  # Clang refuses a header that was compiled for other sanitizers
+      set_property(SOURCE ${source} PROPERTY SKIP_PRECOMPILE_HEADERS ON)
+    endif()
   endforeach()
 endfunction()
 
