@@ -58,7 +58,7 @@ class Drape : public SceneOf<Drape, SoftScene> {
     world_.set_friction(collider_, settings.real(param.friction), settings[param.contact] == "revert");
   }
 
-  void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, {0, 1, 0}); }
+  void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, glm::normalize(glm::vec3(-0.2F, 1, -0.2F))); }
 
   Framing framing(const Settings& settings) const override {
     if (mesh_) return mesh_->framing();

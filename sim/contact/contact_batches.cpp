@@ -26,70 +26,59 @@ HWY_INLINE Triples positions_of(const PackedParticle* particles, const std::uint
   return gather([&](std::size_t i) { return &particles[vertices[i]].position.x; });
 }
 
-struct Corner {
-  Motion motion;
-  Floats weight;
-};
-
-HWY_INLINE Corner corner_of(const Batch& batch, int c, std::size_t lane, const PackedParticle* particles) {
-  return {gather_motion([&](std::size_t i) -> auto& { return particles[batch.vertex[c][lane + i]]; }),
-          load(&batch.weight[c][lane])};
+HWY_INLINE Motion motions_of(const PackedParticle* particles, const std::uint32_t* vertices) {
+  return gather_motion([&](std::size_t i) -> auto& { return particles[vertices[i]]; });
 }
 
-// The weights sum to 0, so differences can be weighed, and no digits are lost far from the origin.
-HWY_INLINE Triples weighed(Triples Motion::*part, const Corner& a, const Corner& b, const Corner& c,
-                           const Corner& d) {
-  const auto from_first = [&](const Corner& corner)
-                              HWY_ATTR { return minus(corner.motion.*part, a.motion.*part); };
-  return plus_times(plus_times(times(b.weight, from_first(b)), c.weight, from_first(c)), d.weight,
-                    from_first(d));
+// A push changes the velocity as if it had been spread over the time since the last.
+HWY_INLINE Motion pushed_by(const Motion& motion, Floats share, const Triples& push, float duration) {
+  return {plus_times(motion.position, share, push), plus_times(motion.velocity, share * all(1 / duration), push)};
 }
 
-// `outward` along the normal, and up to `most` against the sliding.
-HWY_INLINE Triples with_friction(const Triples& normal, Floats outward, const Triples& sliding, Floats most) {
-  return minus_times(times(outward, normal), Min(all(1), most * rough_inverse_sqrt(nonzero_square(sliding))),
-                     sliding);
-}
-
-// A collider's vertices stay where the round found them. Its motion comes in as the velocity of its surface,
-// which has carried the contact along for `elapsed` seconds.
+// Between the closest points. The weights sum to 0, so differences can be weighed, and no digits are lost far from
+// the origin.
+//
+// A collider's vertices stay where the round found them. Its motion comes in as the velocity of its surface, which has
+// carried the contact along for `elapsed` seconds.
 template <bool on_collider>
-HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* particles, float duration,
-                           float elapsed) {
-  const Corner a = corner_of(batch, 0, lane, particles), b = corner_of(batch, 1, lane, particles);
-  const Corner c = corner_of(batch, 2, lane, particles), d = corner_of(batch, 3, lane, particles);
-  const Triples normal = load(&batch.normal[0][lane], max_lanes);
-  const Floats friction = load(&batch.friction[lane]);
-  Triples line = weighed(&Motion::position, a, b, c, d);
-  Triples relative = weighed(&Motion::velocity, a, b, c, d);
-  if constexpr (on_collider) {
-    const Triples carried = load(&batch.surface_velocity[0][lane], max_lanes);
-    line = plus_times(line, all(elapsed), carried);
-    relative = plus(relative, carried);
-  }
-  const Floats gap = dot(line, normal);
-  const Floats allowed = Max(load(&batch.last_gap[lane]), all(0)) + all(tolerances.parting_speed * duration);
-  const Floats depth = Max(Min(load(&batch.rest_gap[lane]), allowed) - gap, all(0));
-  const Triples moved = minus(line, load(&batch.last_line[0][lane], max_lanes));
-  // Friction comes from what pressed the two together since the last push, and not from undoing an old
-  // overlap.
-  const Floats opened = dot(moved, normal);
-  const Floats grip = friction * Min(depth, Max(Neg(opened), all(0)));
-  const Triples push = with_friction(normal, depth, minus_times(moved, opened, normal), grip);
-  // A collider wins back at once all that was pressed into it; a layer between others may not be able to.
-  store(on_collider ? gap + depth : gap, &batch.last_gap[lane]);
-  store(plus(line, push), &batch.last_line[0][lane], max_lanes);
+HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const Triples& a, const Triples& b, const Triples& c, const Triples& d, float elapsed) {
+  Triples line = times(load(&batch.weight[1][lane]), minus(b, a));
+  line = plus_times(line, load(&batch.weight[2][lane]), minus(c, a));
+  line = plus_times(line, load(&batch.weight[3][lane]), minus(d, a));
+  if constexpr (!on_collider) return line;
+  return plus_times(line, all(elapsed), load(&batch.surface_velocity[0][lane], max_lanes));
+}
 
-  const Mask is_pushed = depth > all(0);
-  if (AllFalse(floats, is_pushed)) return;
-  const Floats closing = Neg(dot(relative, normal));
-  const Triples kick = with_friction(normal, closing, plus_times(relative, closing, normal),
-                                     Max(friction * closing, grip * all(1 / duration)));
-  const auto apply = [&](const Corner& corner, int index) HWY_ATTR {
+HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const PackedParticle* particles, float elapsed) {
+  const auto corner = [&](int c) HWY_ATTR { return positions_of(particles, &batch.vertex[c][lane]); };
+  return line_of<true>(batch, lane, corner(0), corner(1), corner(2), corner(3), elapsed);
+}
+
+// What undoes an overlap of `depth`, and as much of the sliding since the last push as Coulomb's law allows. The load is
+// what has pressed the two together since then; undoing an older overlap gives no grip.
+HWY_INLINE Triples push_for(const Triples& normal, Floats depth, const Triples& moved, Floats friction) {
+  const Floats opened = dot(moved, normal);
+  const Triples sliding = minus_times(moved, opened, normal);
+  const Floats grip = friction * Min(depth, Max(Neg(opened), all(0)));
+  return minus_times(times(depth, normal), Min(all(1), grip * rough_inverse_sqrt(nonzero_square(sliding))), sliding);
+}
+
+template <bool on_collider>
+HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* particles, float duration, float elapsed) {
+  const auto corner = [&](int c) HWY_ATTR { return motions_of(particles, &batch.vertex[c][lane]); };
+  const Motion a = corner(0), b = corner(1), c = corner(2), d = corner(3);
+  const Triples normal = load(&batch.normal[0][lane], max_lanes);
+  const Triples line = line_of<on_collider>(batch, lane, a.position, b.position, c.position, d.position, elapsed);
+  const Floats held_gap = mix(load(&batch.held_gap[lane]), load(&batch.rest_gap[lane]), all(std::min(1.0F, duration / tolerances.parting_time)));
+  const Floats depth = Max(held_gap - dot(line, normal), all(0));
+  const Triples push = push_for(normal, depth, minus(line, load(&batch.anchor[0][lane], max_lanes)), load(&batch.friction[lane]));
+  store(held_gap, &batch.held_gap[lane]);
+  store(plus(line, push), &batch.anchor[0][lane], max_lanes);
+  if (AllFalse(floats, depth > all(0))) return;
+
+  const auto apply = [&](const Motion& motion, int index) HWY_ATTR {
     if (on_collider && batch.free_lanes[index] == 0) return;
-    const Floats share = IfThenElseZero(is_pushed, load(&batch.share[index][lane]));
-    const Motion result{plus_times(corner.motion.position, share, push),
-                        plus_times(corner.motion.velocity, share, kick)};
+    const Motion result = pushed_by(motion, load(&batch.share[index][lane]), push, duration);
     const std::uint32_t* const vertices = &batch.vertex[index][lane];
     const unsigned free_lanes = batch.free_lanes[index];
     if (free_lanes == 0xFFFF)
@@ -108,18 +97,16 @@ HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* parti
 }
 
 // Lifts the vertices that contacts have pressed into the ground, with the friction of that load.
-HWY_INLINE void lift_from_ground(Pushed& pushed, std::size_t lane, PackedParticle* particles) {
+HWY_INLINE void lift_from_ground(Pushed& pushed, std::size_t lane, PackedParticle* particles, float duration) {
   const std::uint32_t* const vertices = &pushed.vertex[lane];
-  Triples position = positions_of(particles, vertices);
-  const Floats depth = Max(load(&pushed.clearance[lane]) - position.y, all(0));
+  Motion motion = motions_of(particles, vertices);
+  const Floats depth = Max(load(&pushed.clearance[lane]) - motion.position.y, all(0));
   if (!AllFalse(floats, depth > all(0))) {
-    Triples sliding = minus(position, load(&pushed.last_position[0][lane], max_lanes));
-    sliding.y = all(0);
-    position = plus(position, with_friction(all(glm::vec3(0, 1, 0)), depth, sliding,
-                                            load(&pushed.friction[lane]) * depth));
-    scatter(position, [&](std::size_t i) { return &particles[vertices[i]].position.x; });
+    const Triples moved = minus(motion.position, load(&pushed.anchor[0][lane], max_lanes));
+    motion = pushed_by(motion, all(1), push_for(all(glm::vec3(0, 1, 0)), depth, moved, load(&pushed.friction[lane])), duration);
+    scatter_motion(motion, [&](std::size_t i) -> auto& { return particles[vertices[i]]; });
   }
-  store(position, &pushed.last_position[0][lane], max_lanes);
+  store(motion.position, &pushed.anchor[0][lane], max_lanes);
 }
 
 // What cannot give way comes last, and so has the last word.
@@ -133,7 +120,7 @@ HWY_FLATTEN void push_group(Group& group, PackedParticle* particles, float durat
       push_batch<true>(batch, lane, particles, duration, elapsed);
   }
   for (Pushed& pushed : group.pushed) {
-    for (std::size_t lane = 0; lane < max_lanes; lane += lanes) lift_from_ground(pushed, lane, particles);
+    for (std::size_t lane = 0; lane < max_lanes; lane += lanes) lift_from_ground(pushed, lane, particles, duration);
   }
 }
 
@@ -150,20 +137,30 @@ HWY_INLINE void share_out(Batch& batch, std::size_t lane) {
     store(load(&batch.share[c][lane]) * load(&batch.weight[c][lane]) * mass, &batch.share[c][lane]);
 }
 
+// Turns the offsets in `anchor` into anchors.
 HWY_FLATTEN void note_start(Group& group, const PackedParticle* particles) {
   for (std::size_t lane = 0; lane < max_lanes; lane += lanes) {
     for (auto* kind : {&group.between_bodies, &group.on_colliders}) {
       for (Batch& batch : kind->batches) {
-        const Triples line = weighed(
-            &Motion::position, corner_of(batch, 0, lane, particles), corner_of(batch, 1, lane, particles),
-            corner_of(batch, 2, lane, particles), corner_of(batch, 3, lane, particles));
-        store(line, &batch.last_line[0][lane], max_lanes);
-        store(dot(line, load(&batch.normal[0][lane], max_lanes)), &batch.last_gap[lane]);
+        const Triples anchor = minus(line_of(batch, lane, particles, 0), load(&batch.anchor[0][lane], max_lanes));
+        store(anchor, &batch.anchor[0][lane], max_lanes);
+        store(Min(dot(anchor, load(&batch.normal[0][lane], max_lanes)), load(&batch.rest_gap[lane])), &batch.held_gap[lane]);
         share_out(batch, lane);
       }
     }
     for (Pushed& pushed : group.pushed)
-      store(positions_of(particles, &pushed.vertex[lane]), &pushed.last_position[0][lane], max_lanes);
+      store(positions_of(particles, &pushed.vertex[lane]), &pushed.anchor[0][lane], max_lanes);
+  }
+}
+
+HWY_FLATTEN void read_offsets(const Group& group, const PackedParticle* particles, float elapsed, glm::vec3* offsets) {
+  for (const auto* kind : {&group.between_bodies, &group.on_colliders}) {
+    for (const Batch& batch : kind->batches) {
+      HWY_ALIGN float offset[3][max_lanes];
+      for (std::size_t lane = 0; lane < batch.size; lane += lanes)
+        store(minus(line_of(batch, lane, particles, elapsed), load(&batch.anchor[0][lane], max_lanes)), &offset[0][lane], max_lanes);
+      for (std::size_t lane = 0; lane < batch.size; ++lane) offsets[batch.contact[lane]] = {offset[0][lane], offset[1][lane], offset[2][lane]};
+    }
   }
 }
 
@@ -176,6 +173,7 @@ namespace kinelab::sim {
 
 HWY_EXPORT(push_group);
 HWY_EXPORT(note_start);
+HWY_EXPORT(read_offsets);
 
 namespace {
 
@@ -193,7 +191,7 @@ glm::vec3 surface_velocity(const Proxies& proxies, const Contact& contact, const
 
 }  // namespace
 
-void ContactBatches::start(const Proxies& proxies, std::span<const Contact> contacts,
+void ContactBatches::start(const Proxies& proxies, std::span<const Contact> contacts, std::span<const glm::vec3> offsets,
                            const PackedParticles& particles) {
   constexpr std::size_t least_to_share = 600;
   constexpr std::size_t least_contacts = 6000;  // in each of more than two ranges, or too many would straddle
@@ -226,17 +224,17 @@ void ContactBatches::start(const Proxies& proxies, std::span<const Contact> cont
   elapsed_ = 0;
   marks_.resize(proxies.inverse_mass.size());
   is_pushed_.assign(marks_.size(), 0);
-  sort_into_batches(proxies, contacts, particles, straddling);
+  sort_into_batches(proxies, contacts, offsets, particles, straddling);
   HWY_DYNAMIC_DISPATCH(note_start)(straddling, particles.data());
   parallel_chunks(count, size, [&, first = first](std::size_t begin, std::size_t end) {
     Group& range = groups_[begin / size];
-    sort_into_batches(proxies, contacts, particles, range);
+    sort_into_batches(proxies, contacts, offsets, particles, range);
     list_pushed(proxies, first + begin, first + end, range.pushed);
     HWY_DYNAMIC_DISPATCH(note_start)(range, particles.data());
   });
 }
 
-void ContactBatches::sort_into_batches(const Proxies& proxies, std::span<const Contact> contacts,
+void ContactBatches::sort_into_batches(const Proxies& proxies, std::span<const Contact> contacts, std::span<const glm::vec3> offsets,
                                        const PackedParticles& particles, Group& group) {
   const float* const inverse_mass = proxies.inverse_mass.data();
   const auto free_vertices = [&](std::uint32_t contact, const auto& visit) {
@@ -260,6 +258,8 @@ void ContactBatches::sort_into_batches(const Proxies& proxies, std::span<const C
           is_pushed_[contact.vertex[c]] = 1;
         }
         for (int axis = 0; axis < 3; ++axis) batch.normal[axis][lane] = contact.normal[axis];
+        for (int axis = 0; axis < 3 && !offsets.empty(); ++axis) batch.anchor[axis][lane] = offsets[members[lane]][axis];
+        batch.contact[lane] = members[lane];
         batch.rest_gap[lane] = contact.rest_gap;
         batch.friction[lane] = proxies.friction_of(contact.vertex);
         if (kind == &group.between_bodies) continue;
@@ -301,6 +301,12 @@ void ContactBatches::hold_apart(PackedParticles& particles, float duration) {
   const FlushDenormals flush;
   push(groups_.back());
   parallel_chunks(range_count_, 1, [&](std::size_t range, std::size_t /*end*/) { push(groups_[range]); });
+}
+
+void ContactBatches::offsets_from_anchors(const PackedParticles& particles, std::span<glm::vec3> offsets) const {
+  const auto read = [&](const Group& group) { HWY_DYNAMIC_DISPATCH(read_offsets)(group, particles.data(), elapsed_, offsets.data()); };
+  read(groups_.back());
+  parallel_chunks(range_count_, 1, [&](std::size_t range, std::size_t /*end*/) { read(groups_[range]); });
 }
 
 }  // namespace kinelab::sim

@@ -38,7 +38,7 @@ std::vector<float> thinning_of(std::span<const glm::vec3> positions, std::span<c
 }  // namespace
 
 ContactMesh::ContactMesh(std::span<const glm::vec3> positions, std::span<const glm::uvec2> segments,
-                         std::span<const glm::uvec3> triangles) {
+                         std::span<const glm::uvec3> triangles, bool is_collider) {
   surface.add(positions, triangles);
   std::vector<bool> is_in_triangle(positions.size()), is_in_segment(positions.size());
   for (const glm::uvec3& t : triangles)
@@ -51,7 +51,10 @@ ContactMesh::ContactMesh(std::span<const glm::vec3> positions, std::span<const g
     points.push_back(i);
     if (!is_in_segment[i]) edges.emplace_back(i, i);
   }
-  add_primitives(edges, points, surface);
+  std::vector<glm::uvec3> slivers;
+  for (const glm::uvec2 edge : edges) slivers.emplace_back(edge.x, edge.y, edge.y);
+  add_primitives(is_collider ? slivers : std::span<const glm::uvec3>(), edges, points, surface);
+  has_triangles = !triangles.empty();
   is_only_points = triangles.empty() && segments.empty();
   is_only_triangles = edges.empty();
   thinning = thinning_of(positions, triangles, surface.thickness);

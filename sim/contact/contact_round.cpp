@@ -17,13 +17,6 @@ const TrackedContact* find(const std::vector<TrackedContact>& sorted, const Pair
   return place != sorted.end() && key_of(*place) == key_of({pair}) ? &*place : nullptr;
 }
 
-float gap_of(const Contact& contact, std::span<const Move> moves, glm::vec3 Move::*end) {
-  glm::vec3 line(0);
-  for (int c = 1; c < 4; ++c)
-    line += contact.weights[c] * (moves[contact.vertex[c]].*end - moves[contact.vertex[0]].*end);
-  return dot(line, contact.normal);
-}
-
 }  // namespace
 
 void ContactRound::start(const Proxies& proxies, const PackedParticles& particles, const Contacts& held) {
@@ -32,12 +25,19 @@ void ContactRound::start(const Proxies& proxies, const PackedParticles& particle
   parallel_chunks(particles.size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     std::copy(particles.data() + begin, particles.data() + end, before_.data() + begin);
   });
-  if (!held.of_cloth.empty()) batches_.start(proxies, held.of_cloth, particles);
+  offsets_.clear();
+  if (!held.of_cloth.empty()) batches_.start(proxies, held.of_cloth, held.offsets, particles);
 }
 
 void ContactRound::hold_cloth_apart(PackedParticles& particles, float duration) {
   const ContactTimer timer;
   batches_.hold_apart(particles, duration);
+}
+
+void ContactRound::note_anchors(const PackedParticles& particles, const Contacts& held) {
+  const ContactTimer timer;
+  offsets_.resize(held.of_cloth.size());
+  if (!offsets_.empty()) batches_.offsets_from_anchors(particles, offsets_);
 }
 
 bool ContactRound::detect(const Proxies& proxies, const PackedParticles& particles, const Contacts& held) {
@@ -75,16 +75,19 @@ CollisionResolver::Outcome ContactRound::correct(const Proxies& proxies, PackedP
 
 void ContactRound::keep(const Proxies& proxies, Contacts& held) {
   const ContactTimer timer;
-  held.of_cloth.clear();
+  found_.clear();
   tracked_.clear();
   const bool has_tracked = std::ranges::any_of(proxies.list, &Proxy::is_tracked);
   resolver_.for_each_contact([&](const Pair& pair, const Contact& contact, bool /*is_threat*/) {
-    if (!has_tracked || !proxies.is_tracked(pair.vertex)) return held.of_cloth.push_back(contact);
+    if (!has_tracked || !proxies.is_tracked(pair.vertex)) return found_.push_back(contact);
     const TrackedContact* const known = find(held.tracked, pair);
     tracked_.push_back(known != nullptr ? *known : TrackedContact{pair});
   });
   std::ranges::sort(tracked_, {}, key_of);
   std::swap(held.tracked, tracked_);
+  std::swap(held.offsets, offsets_);
+  if (held.offsets.empty()) return std::swap(held.of_cloth, found_);
+  persistence_.update(found_, moves_, held.of_cloth, held.offsets);
 }
 
 void ContactRound::take_back(const Proxies& proxies, PackedParticles& particles, Contacts& held) {
@@ -98,6 +101,7 @@ void ContactRound::take_back(const Proxies& proxies, PackedParticles& particles,
       held.of_cloth.push_back(contact);
     }
   });
+  held.offsets.clear();
   std::ranges::sort(tracked_, {}, key_of);
   std::swap(held.tracked, tracked_);
 }

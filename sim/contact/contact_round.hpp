@@ -3,12 +3,14 @@
 #include "sim/contact/collision_resolver.hpp"
 #include "sim/contact/contact_batches.hpp"
 #include "sim/contact/impulse_solver.hpp"
+#include "sim/contact/persistence.hpp"
 
 namespace kinelab::sim {
 
 // What the last search found, to be held apart until the next.
 struct Contacts {
   std::vector<Contact> of_cloth;
+  std::vector<glm::vec3> offsets;  // of each of those from its anchor, or none
   std::vector<TrackedContact> tracked;  // sorted
 
   bool empty() const { return of_cloth.empty() && tracked.empty(); }
@@ -23,6 +25,8 @@ class ContactRound {
   void start(const Proxies& proxies, const PackedParticles& particles, const Contacts& held);
   // For the motion of the `duration` seconds since the last call.
   void hold_cloth_apart(PackedParticles& particles, float duration);
+  // After the last of those, if the contacts are to persist into the next round.
+  void note_anchors(const PackedParticles& particles, const Contacts& held);
 
   // Searches the moves since start(). True if a tracked contact that was not held has struck, in which case
   // the round had better be taken again.
@@ -44,6 +48,9 @@ class ContactRound {
   std::vector<Move> moves_;
   std::vector<float> corrections_;
   std::vector<TrackedContact> tracked_;
+  std::vector<Contact> found_;
+  std::vector<glm::vec3> offsets_;
+  Persistence persistence_;
 };
 
 }  // namespace kinelab::sim

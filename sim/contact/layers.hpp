@@ -6,8 +6,8 @@
 
 namespace kinelab::sim {
 
-// Holds the layers that touch apart, many times between two searches, for a caller whose particles are not
-// packed. It throws InputError if a contact names a vertex that is not there.
+// Holds the layers that touch apart, many times between two searches, by push_apart() and keep_out().
+// It throws InputError if a contact names a vertex that is not there.
 class Layers {
  public:
   // The first `particles` of the moves' vertices are the body's, and the rest never move.
@@ -17,12 +17,10 @@ class Layers {
                   const Obstacles& obstacles, float duration);
 
  private:
-  struct Workspace;
-
   std::vector<Contact> contacts_;
-  PackedParticles vertices_;
+  std::vector<Move> moves_;
+  std::vector<glm::vec4> velocities_;
   std::size_t particles_ = 0;
-  Scratch<Workspace> workspace_;
 };
 
 }  // namespace kinelab::sim

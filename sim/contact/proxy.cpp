@@ -20,8 +20,8 @@ Spacing spacing_of(const Proxy& a, const Proxy& b, PairKind kind) {
   const float soft_radius = (a.is_collider ? 0 : a.radius) + (b.is_collider ? 0 : b.radius);
   const float radius = a.radius + b.radius;
   const float thickness = (a.thickness + b.thickness) / 2;
-  const bool is_backed_by_vertices =
-      kind == PairKind::edge_edge && a.is_only_triangles && b.is_only_triangles;
+  // Cloth rests on its own vertices where it can. A triangle or an edge that rested on something would rock.
+  const bool is_backed_by_vertices = kind == PairKind::edge_edge ? (a.has_triangles || a.is_collider) && (b.has_triangles || b.is_collider) : a.is_collider && b.has_triangles;
   const float layer = thickness * (is_backed_by_vertices ? tolerances.edge_share : 1);
   // Beside a thing with no thickness of its own, cloth has half the gap that it has beside cloth. It is
   // looked for from as far all the same.

@@ -34,7 +34,7 @@ struct Proxy {
   float radius = 0;     // m
   float thickness = 0;  // m; what a thing with no radius is given, so that it has two sides
   float least_thinning = 1;
-  bool is_only_points = false, is_only_triangles = true;
+  bool has_triangles = true, is_only_points = false, is_only_triangles = true;
 
   float friction = 0, elasticity = 0;
   float inverse_inertia = 0;  // 1/(kg·m²); only a ball spins
@@ -48,10 +48,9 @@ struct Proxy {
       0;  // a rope's vertices that are no further apart than this in order never collide
   bool has_pins = false;
 
-  bool has_triangles() const { return !surface->triangles.empty(); }
   // A ball, a rope or loose points. Its contacts are few and turn quickly, so they are measured again at
   // every substep.
-  bool is_tracked() const { return !is_collider && !has_triangles(); }
+  bool is_tracked() const { return !is_collider && !has_triangles; }
   // A vertex may be moved this far after a search, and no pair that the search left out can become a threat.
   float slack() const;
 };
@@ -63,6 +62,7 @@ struct Spacing {
   float rest;    // they are held
   float reach;   // they are a contact
 };
+// For a vertex or an edge of `a`, and a triangle or an edge of `b`.
 Spacing spacing_of(const Proxy& a, const Proxy& b, PairKind kind);
 
 struct Proxies {

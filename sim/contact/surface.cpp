@@ -60,17 +60,20 @@ void remove_repeats(std::vector<T>& items) {
 
 }  // namespace
 
-void add_primitives(std::span<const glm::uvec2> segments, std::span<const std::uint32_t> points,
+void add_primitives(std::span<const glm::uvec3> triangles, std::span<const glm::uvec2> segments, std::span<const std::uint32_t> points,
                     Surface& surface) {
   std::vector<Primitive<1>> vertices;
   std::vector<Primitive<2>> edges;
   for (const glm::ivec2 segment : segments)
     edges.push_back({std::min(segment.x, segment.y), std::max(segment.x, segment.y)});
   for (const std::uint32_t point : points) vertices.push_back({static_cast<std::int32_t>(point)});
+  std::vector<Primitive<3>> faces;
+  for (const glm::ivec3 t : triangles) faces.push_back({t.x, t.y, t.z});
   remove_repeats(vertices);
   remove_repeats(edges);
   add_blocks<1>(vertices, surface.rest, surface.vertices);
   add_blocks<2>(edges, surface.rest, surface.edges);
+  add_blocks<3>(faces, surface.rest, surface.triangles);
 }
 
 void Surface::add(std::span<const glm::vec3> positions, std::span<const glm::uvec3> mesh_triangles) {
@@ -81,11 +84,11 @@ void Surface::add(std::span<const glm::vec3> positions, std::span<const glm::uve
   rest.insert(rest.end(), positions.begin(), positions.end());
   std::vector<std::uint32_t> corners;
   std::vector<glm::uvec2> sides;
-  std::vector<Primitive<3>> faces;
+  std::vector<glm::uvec3> faces;
   std::vector<float> heights;
   for (const glm::uvec3& triangle : mesh_triangles) {
     const glm::ivec3 t = triangle + first;
-    faces.push_back({t[0], t[1], t[2]});
+    faces.emplace_back(t);
     float longest = 1e-30F;
     for (int i = 0; i < 3; ++i) {
       const std::int32_t next = t[(i + 1) % 3];
@@ -95,8 +98,7 @@ void Surface::add(std::span<const glm::vec3> positions, std::span<const glm::uve
     }
     heights.push_back(glm::length(glm::cross(rest[t[1]] - rest[t[0]], rest[t[2]] - rest[t[0]])) / longest);
   }
-  add_primitives(sides, corners, *this);
-  add_blocks<3>(faces, rest, triangles);
+  add_primitives(faces, sides, corners, *this);
   if (first > 0 || heights.empty()) return;
 
   // A triangle's least height is how near a vertex comes to a neighbour that does not share it.

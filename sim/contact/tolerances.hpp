@@ -29,8 +29,13 @@ struct ContactTolerances {
   // gently as it arrives, and not by a correction afterwards.
   float foresight = 1;
 
-  // Things that overlap part no faster than this, in m/s, or they would be flung apart.
+  // Things that overlap part gradually, or they would be flung apart: a ball or a rope no faster than this, in m/s, and
+  // cloth with this time constant, in seconds.
   float parting_speed = 1;
+  float parting_time = 0.1F;
+
+  // A contact of calm cloth keeps its normal and its weights until they are this far out of date.
+  float persistence = 0.07F;
 
   // Where fixed corners carry nearly all of a contact's weight, an exact answer would throw the free ones
   // far. So the sum of the free corners' squared weights counts as at least this.

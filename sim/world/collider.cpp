@@ -62,7 +62,7 @@ Collider::Collider(const ColliderDef& def, double time) {
   const RigidPose pose = pose_at(time);
   std::vector<glm::vec3> points;
   for (const glm::vec3& point : shape->points) points.push_back(pose.apply(point));
-  contact_mesh = std::make_shared<ContactMesh>(points, shape->segments, shape->triangles);
+  contact_mesh = std::make_shared<ContactMesh>(points, shape->segments, shape->triangles, true);
 }
 
 void Collider::set_friction(float coefficient, bool is_sticky) {

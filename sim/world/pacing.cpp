@@ -15,11 +15,10 @@ constexpr double most_substeps = 1e7;
 // Balls and ties are held by impulses, whose error grows with the substep.
 constexpr double least_impulses_per_second = 2400;
 
-// Cloth's contacts are held apart at least this many times a second, and for each radian of one spring's
-// vibration.
+// Cloth's contacts are best held apart after every substep. While it is in violent motion they are held less often, to
+// save time, but at least this many times a second, and for each radian of one spring's vibration.
 constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
-// Between pushes, springs turn each one into a vibration. Dampers of this times √(k·m) take that out again.
-// With weaker ones, contacts are held apart after every substep, which leaves no time for it.
+// That needs dampers of this times √(k·m), because between pushes the springs turn each one into a vibration.
 constexpr float enough_damping = 0.3F;
 
 }  // namespace
@@ -60,6 +59,7 @@ int rounds_in(const WorldState& world, double h, int substeps) {
 
 int pushes_in(const WorldState& world, float duration, int substeps) {
   if (world.contacts.of_cloth.empty()) return 1;
+  if (is_calm(world)) return substeps;
   float rate = least_pushes_per_second;
   for (const Body& body : world.bodies) {
     if (body.shape->triangles.empty()) continue;

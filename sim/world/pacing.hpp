@@ -5,6 +5,9 @@
 // How finely a step is cut. All of these need a prepared workspace.
 namespace kinelab::sim {
 
+// Whether the last rounds needed little correction.
+inline bool is_calm(const WorldState& world) { return world.rounds_per_second < 1.5 * round_rate::least; }
+
 // Of a step of dt seconds. Throws Diverged if there would be absurdly many.
 int substeps_in(const WorldState& world, double dt);
 

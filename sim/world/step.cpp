@@ -91,6 +91,8 @@ void take_substeps(WorldState& world, const Round& round) {
       work.round.hold_cloth_apart(world.particles, round.h * static_cast<float>(taken));
     done += taken;
   }
+  // Creep matters only when things are calm, and then rounds are few.
+  if (is_calm(world)) work.round.note_anchors(world.particles, world.contacts);
 }
 
 void save_for_retake(WorldState& world) {

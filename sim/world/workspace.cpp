@@ -19,13 +19,14 @@ std::shared_ptr<const ContactMesh> contact_mesh_of(const Body& body) {
         spring.kind == SpringKind::structural)
       segments.emplace_back(spring.a, spring.b);
   }
-  return std::make_shared<ContactMesh>(body.shape->positions, segments, body.shape->triangles);
+  return std::make_shared<ContactMesh>(body.shape->positions, segments, body.shape->triangles, false);
 }
 
 Proxy proxy_of(const ContactMesh* mesh, std::size_t first, std::size_t count) {
   Proxy proxy{.first = static_cast<std::int32_t>(first), .count = static_cast<std::int32_t>(count)};
   if (mesh == nullptr) return proxy;
   proxy.surface = &mesh->surface;
+  proxy.has_triangles = mesh->has_triangles;
   proxy.is_only_points = mesh->is_only_points;
   proxy.is_only_triangles = mesh->is_only_triangles;
   return proxy;
@@ -47,7 +48,7 @@ Proxy proxy_of(const WorldDef& def, const Body& body) {
     // Segments that are nearer than this along the rope overlap in any tight bend.
     proxy.neighbours = 1 + static_cast<std::int32_t>(std::min(4 * body.radius / springs[0].rest, 1e9F));
   } else if (proxy.surface != nullptr) {
-    proxy.thickness = proxy.has_triangles() ? proxy.surface->thickness : tolerances.most_thickness;
+    proxy.thickness = proxy.has_triangles ? proxy.surface->thickness : tolerances.most_thickness;
   }
   return proxy;
 }
