@@ -10,11 +10,11 @@ struct ClothParameters : SheetParameters {
                          .damper = 0.008,
                          .mass = 0.2,
                          .drag = 1.5,
-                         .friction = 0.7,
-                         .force = 1.1,
+                         .friction = 0.4,
+                         .force = 0.95,
                          .force_steps = 30,
                          .may_sleep = true},
-                        {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 1, .bend = 0}) {}
+                        {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 0.01, .bend = 0.7}) {}
 };
 
 class Cloth : public SceneOf<Cloth, SoftScene> {
@@ -48,11 +48,16 @@ SceneType cloth_scene() {
           "Press r to pull the middle up, or drag any point. Change the spring with 1 and 2 while it falls."};
   SoftScene::declare(scene, "Pull the centre particle straight up");
   scene.presets = {
-      {"silk", "Light, and free to shear", {{"mass", "0.08"}, {"shear", "0.01"}, {"force", "0.45"}}},
+      {"silk",
+       "Light, with fine folds",
+       {{"mass", "0.08"}, {"shear", "0.005"}, {"bend", "0.05"}, {"force", "0.36"}}},
+      {"paper",
+       "It cannot shear, so it creases and stays standing",
+       {{"shear", "1"}, {"bend", "0"}, {"friction", "0.7"}, {"force", "1.1"}}},
       {"rubber",
        "Soft springs that stretch far",
        {{"spring", "8"}, {"damper", "0.005"}, {"friction", "0.9"}}},
-      {"moon", "A sixth of the gravity", {{"gravity", "1.62"}, {"force", "0.22"}, {"force_steps", "80"}}}};
+      {"moon", "A sixth of the gravity", {{"gravity", "1.62"}, {"force", "0.16"}, {"force_steps", "80"}}}};
   return make_scene_type<Cloth>(scene);
 }
 

@@ -26,7 +26,7 @@ struct DrapeParameters : SheetParameters {
              .mass = 0.2,
              .drag = 2.5,
              .friction = 0.6,
-             .force = 1.2,
+             .force = 0.35,
              .force_steps = 30,
              .may_sleep = true},
             {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003}) {}
@@ -58,7 +58,12 @@ class Drape : public SceneOf<Drape, SoftScene> {
     world_.set_friction(collider_, settings.real(param.friction), settings[param.contact] == "revert");
   }
 
-  void press_key(std::string_view /*key*/, Settings& settings) override { push(settings, 0, glm::normalize(glm::vec3(-0.2F, 1, -0.2F))); }
+  // A little outward, so that it falls back beside the collider and not on top of it.
+  void press_key(std::string_view /*key*/, Settings& settings) override {
+    const glm::vec3 start = world_.shape(body_).positions[0];
+    const glm::vec3 outward = glm::vec3(start.x, 0, start.z) / (std::hypot(start.x, start.z) + 1e-6F);
+    push(settings, 0, glm::normalize(glm::vec3(0, 1, 0) + 0.3F * outward));
+  }
 
   Framing framing(const Settings& settings) const override {
     if (mesh_) return mesh_->framing();
@@ -114,7 +119,7 @@ SceneType drape_scene() {
                     .advice =
                         "Change the collider, or lower the friction until the sheet slips off. Drop an .obj "
                         "file on the window to drape it."};
-  SoftScene::declare(scene, "Lift the first particle");
+  SoftScene::declare(scene, "Lift the first particle, up and a little outward");
   scene.presets = {
       {"sphere", "Over a ball", {{"collider", "sphere"}}},
       {"canvas", "Stiff against shear and bending", {{"shear", "0.5"}, {"bend", "0.3"}}},

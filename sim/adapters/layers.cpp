@@ -15,7 +15,8 @@ void Layers::start(std::span<const Contact> contacts, std::span<const Move> move
   particles_ = particles;
 }
 
-void Layers::hold_apart(Vec3Array& positions, Vec3Array& velocities, std::span<const float> is_free, const Obstacles& obstacles, float duration) {
+void Layers::hold_apart(Vec3Array& positions, Vec3Array& velocities, std::span<const float> is_free,
+                        const Obstacles& obstacles, float duration) {
   if (contacts_.empty()) return;
   require_valid(obstacles);
   for (Move& move : moves_) move.from = move.to;
@@ -23,7 +24,8 @@ void Layers::hold_apart(Vec3Array& positions, Vec3Array& velocities, std::span<c
     moves_[i].to = positions[i];
     velocities_[i] = {velocities[i], 0};
   }
-  push_apart(contacts_, {moves_, is_free, obstacles, duration}, tolerances.parting_speed * duration, velocities_);
+  push_apart(contacts_, {moves_, is_free, obstacles, duration}, tolerances.parting_speed * duration,
+             velocities_);
   for (const Contact& contact : contacts_) {
     for (const std::int32_t vertex : contact.vertex) {
       if (is_free[vertex] > 0) keep_out(obstacles, moves_[vertex]);

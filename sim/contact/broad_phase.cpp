@@ -76,8 +76,10 @@ bool BroadPhase::search(const Proxies& proxies, std::uint32_t first, std::uint32
     return search_.find(kind, swept_[a].trees, swept_[b].trees, query, most_pairs_, pairs);
   };
   const Proxy &a = proxies.list[first], &b = proxies.list[second];
-  // A point that clears every triangle clears their edges. A ball or a rope meets a round collider by its edges alone.
-  const bool needs_edges = !(a.is_only_points && b.is_only_triangles) && !(b.is_only_points && a.is_only_triangles);
+  // A point that clears every triangle clears their edges. A ball or a rope meets a round collider by its
+  // edges alone.
+  const bool needs_edges =
+      !(a.is_only_points && b.is_only_triangles) && !(b.is_only_points && a.is_only_triangles);
   const bool needs_vertices = a.has_triangles || b.has_triangles;
   return (!needs_vertices || find_kind(PairKind::vertex_triangle, first, second)) &&
          (!needs_vertices || first == second || find_kind(PairKind::vertex_triangle, second, first)) &&

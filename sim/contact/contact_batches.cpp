@@ -32,16 +32,18 @@ HWY_INLINE Motion motions_of(const PackedParticle* particles, const std::uint32_
 
 // A push changes the velocity as if it had been spread over the time since the last.
 HWY_INLINE Motion pushed_by(const Motion& motion, Floats share, const Triples& push, float duration) {
-  return {plus_times(motion.position, share, push), plus_times(motion.velocity, share * all(1 / duration), push)};
+  return {plus_times(motion.position, share, push),
+          plus_times(motion.velocity, share * all(1 / duration), push)};
 }
 
-// Between the closest points. The weights sum to 0, so differences can be weighed, and no digits are lost far from
-// the origin.
+// Between the closest points. The weights sum to 0, so differences can be weighed, and no digits are lost far
+// from the origin.
 //
-// A collider's vertices stay where the round found them. Its motion comes in as the velocity of its surface, which has
-// carried the contact along for `elapsed` seconds.
+// A collider's vertices stay where the round found them. Its motion comes in as the velocity of its surface,
+// which has carried the contact along for `elapsed` seconds.
 template <bool on_collider>
-HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const Triples& a, const Triples& b, const Triples& c, const Triples& d, float elapsed) {
+HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const Triples& a, const Triples& b,
+                           const Triples& c, const Triples& d, float elapsed) {
   Triples line = times(load(&batch.weight[1][lane]), minus(b, a));
   line = plus_times(line, load(&batch.weight[2][lane]), minus(c, a));
   line = plus_times(line, load(&batch.weight[3][lane]), minus(d, a));
@@ -49,29 +51,35 @@ HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const Triples& 
   return plus_times(line, all(elapsed), load(&batch.surface_velocity[0][lane], max_lanes));
 }
 
-HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const PackedParticle* particles, float elapsed) {
+HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const PackedParticle* particles,
+                           float elapsed) {
   const auto corner = [&](int c) HWY_ATTR { return positions_of(particles, &batch.vertex[c][lane]); };
   return line_of<true>(batch, lane, corner(0), corner(1), corner(2), corner(3), elapsed);
 }
 
-// What undoes an overlap of `depth`, and as much of the sliding since the last push as Coulomb's law allows. The load is
-// what has pressed the two together since then; undoing an older overlap gives no grip.
+// What undoes an overlap of `depth`, and as much of the sliding since the last push as Coulomb's law allows.
+// The load is what has pressed the two together since then; undoing an older overlap gives no grip.
 HWY_INLINE Triples push_for(const Triples& normal, Floats depth, const Triples& moved, Floats friction) {
   const Floats opened = dot(moved, normal);
   const Triples sliding = minus_times(moved, opened, normal);
   const Floats grip = friction * Min(depth, Max(Neg(opened), all(0)));
-  return minus_times(times(depth, normal), Min(all(1), grip * rough_inverse_sqrt(nonzero_square(sliding))), sliding);
+  return minus_times(times(depth, normal), Min(all(1), grip * rough_inverse_sqrt(nonzero_square(sliding))),
+                     sliding);
 }
 
 template <bool on_collider>
-HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* particles, float duration, float elapsed) {
+HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* particles, float duration,
+                           float elapsed) {
   const auto corner = [&](int c) HWY_ATTR { return motions_of(particles, &batch.vertex[c][lane]); };
   const Motion a = corner(0), b = corner(1), c = corner(2), d = corner(3);
   const Triples normal = load(&batch.normal[0][lane], max_lanes);
-  const Triples line = line_of<on_collider>(batch, lane, a.position, b.position, c.position, d.position, elapsed);
-  const Floats held_gap = mix(load(&batch.held_gap[lane]), load(&batch.rest_gap[lane]), all(std::min(1.0F, duration / tolerances.parting_time)));
+  const Triples line =
+      line_of<on_collider>(batch, lane, a.position, b.position, c.position, d.position, elapsed);
+  const Floats held_gap = mix(load(&batch.held_gap[lane]), load(&batch.rest_gap[lane]),
+                              all(std::min(1.0F, duration / tolerances.parting_time)));
   const Floats depth = Max(held_gap - dot(line, normal), all(0));
-  const Triples push = push_for(normal, depth, minus(line, load(&batch.anchor[0][lane], max_lanes)), load(&batch.friction[lane]));
+  const Triples push = push_for(normal, depth, minus(line, load(&batch.anchor[0][lane], max_lanes)),
+                                load(&batch.friction[lane]));
   store(held_gap, &batch.held_gap[lane]);
   store(plus(line, push), &batch.anchor[0][lane], max_lanes);
   if (AllFalse(floats, depth > all(0))) return;
@@ -97,14 +105,18 @@ HWY_INLINE void push_batch(Batch& batch, std::size_t lane, PackedParticle* parti
 }
 
 // Lifts the vertices that contacts have pressed into the ground, with the friction of that load.
-HWY_INLINE void lift_from_ground(Pushed& pushed, std::size_t lane, PackedParticle* particles, float duration) {
+HWY_INLINE void lift_from_ground(Pushed& pushed, std::size_t lane, PackedParticle* particles,
+                                 float duration) {
   const std::uint32_t* const vertices = &pushed.vertex[lane];
   Motion motion = motions_of(particles, vertices);
   const Floats depth = Max(load(&pushed.clearance[lane]) - motion.position.y, all(0));
   if (!AllFalse(floats, depth > all(0))) {
     const Triples moved = minus(motion.position, load(&pushed.anchor[0][lane], max_lanes));
-    motion = pushed_by(motion, all(1), push_for(all(glm::vec3(0, 1, 0)), depth, moved, load(&pushed.friction[lane])), duration);
-    scatter_motion(motion, [&](std::size_t i) -> auto& { return particles[vertices[i]]; });
+    motion =
+        pushed_by(motion, all(1),
+                  push_for(all(glm::vec3(0, 1, 0)), depth, moved, load(&pushed.friction[lane])), duration);
+    scatter_motion(
+        motion, [&](std::size_t i) -> auto& { return particles[vertices[i]]; });
   }
   store(motion.position, &pushed.anchor[0][lane], max_lanes);
 }
@@ -120,7 +132,8 @@ HWY_FLATTEN void push_group(Group& group, PackedParticle* particles, float durat
       push_batch<true>(batch, lane, particles, duration, elapsed);
   }
   for (Pushed& pushed : group.pushed) {
-    for (std::size_t lane = 0; lane < max_lanes; lane += lanes) lift_from_ground(pushed, lane, particles, duration);
+    for (std::size_t lane = 0; lane < max_lanes; lane += lanes)
+      lift_from_ground(pushed, lane, particles, duration);
   }
 }
 
@@ -142,9 +155,11 @@ HWY_FLATTEN void note_start(Group& group, const PackedParticle* particles) {
   for (std::size_t lane = 0; lane < max_lanes; lane += lanes) {
     for (auto* kind : {&group.between_bodies, &group.on_colliders}) {
       for (Batch& batch : kind->batches) {
-        const Triples anchor = minus(line_of(batch, lane, particles, 0), load(&batch.anchor[0][lane], max_lanes));
+        const Triples anchor =
+            minus(line_of(batch, lane, particles, 0), load(&batch.anchor[0][lane], max_lanes));
         store(anchor, &batch.anchor[0][lane], max_lanes);
-        store(Min(dot(anchor, load(&batch.normal[0][lane], max_lanes)), load(&batch.rest_gap[lane])), &batch.held_gap[lane]);
+        store(Min(dot(anchor, load(&batch.normal[0][lane], max_lanes)), load(&batch.rest_gap[lane])),
+              &batch.held_gap[lane]);
         share_out(batch, lane);
       }
     }
@@ -153,13 +168,16 @@ HWY_FLATTEN void note_start(Group& group, const PackedParticle* particles) {
   }
 }
 
-HWY_FLATTEN void read_offsets(const Group& group, const PackedParticle* particles, float elapsed, glm::vec3* offsets) {
+HWY_FLATTEN void read_offsets(const Group& group, const PackedParticle* particles, float elapsed,
+                              glm::vec3* offsets) {
   for (const auto* kind : {&group.between_bodies, &group.on_colliders}) {
     for (const Batch& batch : kind->batches) {
       HWY_ALIGN float offset[3][max_lanes];
       for (std::size_t lane = 0; lane < batch.size; lane += lanes)
-        store(minus(line_of(batch, lane, particles, elapsed), load(&batch.anchor[0][lane], max_lanes)), &offset[0][lane], max_lanes);
-      for (std::size_t lane = 0; lane < batch.size; ++lane) offsets[batch.contact[lane]] = {offset[0][lane], offset[1][lane], offset[2][lane]};
+        store(minus(line_of(batch, lane, particles, elapsed), load(&batch.anchor[0][lane], max_lanes)),
+              &offset[0][lane], max_lanes);
+      for (std::size_t lane = 0; lane < batch.size; ++lane)
+        offsets[batch.contact[lane]] = {offset[0][lane], offset[1][lane], offset[2][lane]};
     }
   }
 }
@@ -191,8 +209,8 @@ glm::vec3 surface_velocity(const Proxies& proxies, const Contact& contact, const
 
 }  // namespace
 
-void ContactBatches::start(const Proxies& proxies, std::span<const Contact> contacts, std::span<const glm::vec3> offsets,
-                           const PackedParticles& particles) {
+void ContactBatches::start(const Proxies& proxies, std::span<const Contact> contacts,
+                           std::span<const glm::vec3> offsets, const PackedParticles& particles) {
   constexpr std::size_t least_to_share = 600;
   constexpr std::size_t least_contacts = 6000;  // in each of more than two ranges, or too many would straddle
   const std::size_t wanted =
@@ -234,8 +252,9 @@ void ContactBatches::start(const Proxies& proxies, std::span<const Contact> cont
   });
 }
 
-void ContactBatches::sort_into_batches(const Proxies& proxies, std::span<const Contact> contacts, std::span<const glm::vec3> offsets,
-                                       const PackedParticles& particles, Group& group) {
+void ContactBatches::sort_into_batches(const Proxies& proxies, std::span<const Contact> contacts,
+                                       std::span<const glm::vec3> offsets, const PackedParticles& particles,
+                                       Group& group) {
   const float* const inverse_mass = proxies.inverse_mass.data();
   const auto free_vertices = [&](std::uint32_t contact, const auto& visit) {
     for (const std::int32_t vertex : contacts[contact].vertex) {
@@ -258,7 +277,8 @@ void ContactBatches::sort_into_batches(const Proxies& proxies, std::span<const C
           is_pushed_[contact.vertex[c]] = 1;
         }
         for (int axis = 0; axis < 3; ++axis) batch.normal[axis][lane] = contact.normal[axis];
-        for (int axis = 0; axis < 3 && !offsets.empty(); ++axis) batch.anchor[axis][lane] = offsets[members[lane]][axis];
+        for (int axis = 0; axis < 3 && !offsets.empty(); ++axis)
+          batch.anchor[axis][lane] = offsets[members[lane]][axis];
         batch.contact[lane] = members[lane];
         batch.rest_gap[lane] = contact.rest_gap;
         batch.friction[lane] = proxies.friction_of(contact.vertex);
@@ -303,8 +323,11 @@ void ContactBatches::hold_apart(PackedParticles& particles, float duration) {
   parallel_chunks(range_count_, 1, [&](std::size_t range, std::size_t /*end*/) { push(groups_[range]); });
 }
 
-void ContactBatches::offsets_from_anchors(const PackedParticles& particles, std::span<glm::vec3> offsets) const {
-  const auto read = [&](const Group& group) { HWY_DYNAMIC_DISPATCH(read_offsets)(group, particles.data(), elapsed_, offsets.data()); };
+void ContactBatches::offsets_from_anchors(const PackedParticles& particles,
+                                          std::span<glm::vec3> offsets) const {
+  const auto read = [&](const Group& group) {
+    HWY_DYNAMIC_DISPATCH(read_offsets)(group, particles.data(), elapsed_, offsets.data());
+  };
   read(groups_.back());
   parallel_chunks(range_count_, 1, [&](std::size_t range, std::size_t /*end*/) { read(groups_[range]); });
 }

@@ -11,8 +11,9 @@ namespace kinelab::sim {
 // The points, segments and triangles by which a thing meets others, arranged for the search. It never
 // changes.
 //
-// Two of them can meet only as a vertex and a triangle, or as two edges. So a point that belongs to no segment or
-// triangle is also listed as an edge of no length, and a collider's loose points and segments also as triangles of no area, for cloth's vertices to rest on.
+// Two of them can meet only as a vertex and a triangle, or as two edges. So a point that belongs to no
+// segment or triangle is also listed as an edge of no length, and a collider's loose points and segments also
+// as triangles of no area, for cloth's vertices to rest on.
 struct ContactMesh {
   ContactMesh(std::span<const glm::vec3> positions, std::span<const glm::uvec2> segments,
               std::span<const glm::uvec3> triangles, bool is_collider);
@@ -30,7 +31,7 @@ inline float thickness_for(float spacing) {
 }
 
 // Adds blocks of these triangles, edges and vertices, each once. Their positions are in the surface already.
-void add_primitives(std::span<const glm::uvec3> triangles, std::span<const glm::uvec2> segments, std::span<const std::uint32_t> points,
-                    Surface& surface);
+void add_primitives(std::span<const glm::uvec3> triangles, std::span<const glm::uvec2> segments,
+                    std::span<const std::uint32_t> points, Surface& surface);
 
 }  // namespace kinelab::sim

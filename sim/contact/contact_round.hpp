@@ -10,7 +10,7 @@ namespace kinelab::sim {
 // What the last search found, to be held apart until the next.
 struct Contacts {
   std::vector<Contact> of_cloth;
-  std::vector<glm::vec3> offsets;  // of each of those from its anchor, or none
+  std::vector<glm::vec3> offsets;       // of each of those from its anchor, or none
   std::vector<TrackedContact> tracked;  // sorted
 
   bool empty() const { return of_cloth.empty() && tracked.empty(); }

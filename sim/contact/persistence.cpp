@@ -18,7 +18,8 @@ bool has_hardly_moved(const Contact& before, const Contact& now) {
 
 }  // namespace
 
-void Persistence::update(std::span<const Contact> found, std::span<const Move> moves, std::vector<Contact>& held, std::vector<glm::vec3>& offsets) {
+void Persistence::update(std::span<const Contact> found, std::span<const Move> moves,
+                         std::vector<Contact>& held, std::vector<glm::vec3>& offsets) {
   constexpr std::uint32_t vacant = ~0U;
   table_.assign(std::bit_ceil(2 * held.size()), vacant);
   const auto slot_of = [&](const Contact& contact) -> std::uint32_t& {
@@ -44,12 +45,13 @@ void Persistence::update(std::span<const Contact> found, std::span<const Move> m
   is_found_.resize(held.size(), 1);
   offsets.resize(held.size(), glm::vec3(0));
 
-  // A pair at the edge of the search's reach comes and goes. It keeps its place while it pushes on nothing, until there are
-  // many such.
+  // A pair at the edge of the search's reach comes and goes. It keeps its place while it pushes on nothing,
+  // until there are many such.
   const bool has_many_lost = 16 * std::ranges::count(is_found_, 0) > std::ssize(held);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < held.size(); ++i) {
-    if (!is_found_[i] && (has_many_lost || gap_of(held[i], moves, &Move::to) < 1.05F * held[i].rest_gap)) continue;
+    if (!is_found_[i] && (has_many_lost || gap_of(held[i], moves, &Move::to) < 1.05F * held[i].rest_gap))
+      continue;
     held[kept] = held[i];
     offsets[kept++] = offsets[i];
   }

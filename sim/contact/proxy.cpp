@@ -21,7 +21,9 @@ Spacing spacing_of(const Proxy& a, const Proxy& b, PairKind kind) {
   const float radius = a.radius + b.radius;
   const float thickness = (a.thickness + b.thickness) / 2;
   // Cloth rests on its own vertices where it can. A triangle or an edge that rested on something would rock.
-  const bool is_backed_by_vertices = kind == PairKind::edge_edge ? (a.has_triangles || a.is_collider) && (b.has_triangles || b.is_collider) : a.is_collider && b.has_triangles;
+  const bool is_backed_by_vertices =
+      kind == PairKind::edge_edge ? (a.has_triangles || a.is_collider) && (b.has_triangles || b.is_collider)
+                                  : a.is_collider && b.has_triangles;
   const float layer = thickness * (is_backed_by_vertices ? tolerances.edge_share : 1);
   // Beside a thing with no thickness of its own, cloth has half the gap that it has beside cloth. It is
   // looked for from as far all the same.

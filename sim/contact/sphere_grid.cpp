@@ -8,9 +8,13 @@
 #include <map>
 #include <utility>
 
+#include "sim/core/require.hpp"
+
 namespace kinelab::sim {
 
 void SphereGrid::reset(std::span<const double> radii) {
+  for (const double radius : radii)
+    require(radius >= 0 && is_finite(radius), "a radius must be finite and at least 0, not {}", radius);
   levels_.clear();
   entries_.clear();
   std::map<int, int> level_of_size;
@@ -47,6 +51,7 @@ int SphereGrid::bucket_of(int level, glm::i64vec3 cell) const {
 }
 
 void SphereGrid::move(int sphere, glm::dvec3 center) {
+  require_index("sphere", sphere, entries_.size());
   Entry& entry = entries_[sphere];
   centers_[sphere] = center;
   const int bucket = bucket_of(entry.level, cell_of(levels_[entry.level], center));

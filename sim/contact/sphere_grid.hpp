@@ -13,6 +13,7 @@ class SphereGrid {
  public:
   // Spheres are then placed by move().
   void reset(std::span<const double> radii);
+  std::size_t size() const { return entries_.size(); }
   void move(int sphere, glm::dvec3 center);
   // In rising order, the spheres after `after` that may touch this ball, and maybe a few more.
   const std::vector<int>& near(glm::dvec3 center, double radius, int after);

@@ -60,8 +60,8 @@ void remove_repeats(std::vector<T>& items) {
 
 }  // namespace
 
-void add_primitives(std::span<const glm::uvec3> triangles, std::span<const glm::uvec2> segments, std::span<const std::uint32_t> points,
-                    Surface& surface) {
+void add_primitives(std::span<const glm::uvec3> triangles, std::span<const glm::uvec2> segments,
+                    std::span<const std::uint32_t> points, Surface& surface) {
   std::vector<Primitive<1>> vertices;
   std::vector<Primitive<2>> edges;
   for (const glm::ivec2 segment : segments)

@@ -29,8 +29,8 @@ struct ContactTolerances {
   // gently as it arrives, and not by a correction afterwards.
   float foresight = 1;
 
-  // Things that overlap part gradually, or they would be flung apart: a ball or a rope no faster than this, in m/s, and
-  // cloth with this time constant, in seconds.
+  // Things that overlap part gradually, or they would be flung apart: a ball or a rope no faster than this,
+  // in m/s, and cloth with this time constant, in seconds.
   float parting_speed = 1;
   float parting_time = 0.1F;
 

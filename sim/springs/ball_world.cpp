@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "sim/core/contact_timer.hpp"
-#include "sim/core/error.hpp"
+#include "sim/core/require.hpp"
 
 namespace kinelab::sim {
 
@@ -33,7 +33,7 @@ void bounce(Ball& ball, const Overlap& overlap, glm::dvec3 surface_velocity) {
 }
 
 void fill(SphereGrid& grid, std::span<const Ball> balls, bool is_new) {
-  if (is_new) {
+  if (is_new || grid.size() != balls.size()) {
     std::vector<double> radii;
     for (const Ball& ball : balls) radii.push_back(ball.radius);
     grid.reset(radii);
@@ -78,6 +78,11 @@ bool collide_with_anchor(Ball& ball, const Ball& anchor) {
 }
 
 void BallWorld::update(double dt) {
+  require_finite("the time step", dt);
+  for (const Link& link : links) {
+    require_index("ball", link.a, balls.size());
+    require_index("ball", link.b, balls.size());
+  }
   // The springs' force is a kick: inside the ½·dt² term it would add energy at every update.
   for (Ball& ball : balls) {
     ball.velocity += dt * ball.force / ball.mass;

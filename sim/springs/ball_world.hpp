@@ -26,14 +26,14 @@ struct BallWorld {
   glm::dvec3 gravity{0};
 
   // Moves everything, and then collides pairs of balls in their order, balls with anchors, and balls with
-  // walls. Throws Diverged if a position is no longer finite.
+  // walls. Throws Diverged if a position is no longer finite, and InputError if a link names no ball.
   void update(double dt);
 
   struct Grids {
     SphereGrid balls, anchors;
     bool are_ready = false;
   };
-  Scratch<Grids> grids;  // so the number of balls and their radii must not change after an update
+  Scratch<Grids> grids;  // so a ball's radius must not change after an update
 };
 
 // Parts two balls, the lighter moving more, and bounces them if they approach. False if they do not touch.

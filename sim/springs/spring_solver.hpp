@@ -5,7 +5,7 @@
 
 namespace kinelab::sim {
 
-// default_substeps() for any number of bodies, from the least of their stable steps and all their particles.
+// default_substeps() for a body with this stable step, in a world of so many particles.
 double substeps_for(double longest_stable, std::size_t particles, Scheme scheme, double dt);
 
 // Of every Vec3Array that goes with this network.

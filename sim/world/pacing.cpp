@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 
+#include "sim/core/limits.hpp"
 #include "sim/world/workspace.hpp"
 
 namespace kinelab::sim {
@@ -12,11 +12,11 @@ namespace kinelab::sim {
 namespace {
 
 constexpr double most_substeps = 1e7;
-// Balls and ties are held by impulses, whose error grows with the substep.
+// Balls, ropes and ties are held by impulses, whose error grows with the substep.
 constexpr double least_impulses_per_second = 2400;
 
-// Cloth's contacts are best held apart after every substep. While it is in violent motion they are held less often, to
-// save time, but at least this many times a second, and for each radian of one spring's vibration.
+// Cloth's contacts are best held apart after every substep. While it is in violent motion they are held less
+// often, to save time, but at least this many times a second, and for each radian of one spring's vibration.
 constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
 // That needs dampers of this times √(k·m), because between pushes the springs turn each one into a vibration.
 constexpr float enough_damping = 0.3F;
@@ -26,15 +26,19 @@ constexpr float enough_damping = 0.3F;
 int substeps_in(const WorldState& world, double dt) {
   if (world.def.substeps > 0) return world.def.substeps;
   const Workspace& work = *world.workspace;
-  double longest_stable = std::numeric_limits<double>::infinity();
-  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
-    if (world.bodies[i].kind != Body::Kind::ball)
-      longest_stable = std::min(longest_stable, stable_step(dynamics_of(world, i)));
-  }
   const bool paces_as_auto = world.def.prefers_accuracy && !world.scheme.is(Method::implicit_euler);
-  double substeps =
-      substeps_for(longest_stable, work.body_particles, paces_as_auto ? Scheme() : world.scheme, dt);
-  if (work.has_balls || !world.attachments.empty()) {
+  const Scheme scheme = paces_as_auto ? Scheme() : world.scheme;
+  double substeps = 1;
+  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
+    const Body::Kind kind = world.bodies[i].kind;
+    if (kind == Body::Kind::ball) continue;
+    // The stiffest vibration of a rope runs along it unseen, and is not worth following closely.
+    const std::size_t particles = kind == Body::Kind::rope ? limits::spring_particles : work.body_particles;
+    substeps =
+        std::max(substeps, substeps_for(stable_step(dynamics_of(world, i)), particles, scheme, dt));
+  }
+  if (work.has_balls || !world.attachments.empty() ||
+      std::ranges::count(world.bodies, Body::Kind::rope, &Body::kind) > 0) {
     const double rate = least_impulses_per_second / (world.scheme.is(Method::implicit_euler) ? 4 : 1);
     substeps = std::max(substeps, std::ceil(dt * rate - 1e-9));
   }

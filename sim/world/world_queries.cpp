@@ -51,8 +51,8 @@ std::vector<std::string> World::warnings() const {
 std::size_t World::bytes() const {
   const WorldState& w = *state_;
   std::size_t sum = sizeof w + bytes_in(w.particles, w.bodies, w.rotations, w.colliders, w.pins,
-                                        w.attachments, w.pin_of_attachment, w.forces, w.contacts.of_cloth, w.contacts.offsets,
-                                        w.contacts.tracked, w.stillness.at);
+                                        w.attachments, w.pin_of_attachment, w.forces, w.contacts.of_cloth,
+                                        w.contacts.offsets, w.contacts.tracked, w.stillness.at);
   for (const Pin& pin : w.pins) sum += bytes_in(pin.def.particles, pin.places);
   for (const ForceDef& force : w.forces) sum += bytes_in(force.particles);
   return sum;

@@ -16,13 +16,47 @@ testing::AssertionResult never_crosses(Simulation& cloth, int steps) {
   return testing::AssertionSuccess();
 }
 
+float top_of(const Simulation& cloth) {
+  return std::ranges::max(body_of(cloth).vertices, {}, &glm::vec3::y).y;
+}
+
+// For two seconds in which it is being stepped. A heap that creeps goes ten times as far.
 void expect_rest(Simulation& cloth) {
   const Body before = body_of(cloth);
-  run_steps(cloth, 30);
+  run_steps(cloth, 120);
+  ASSERT_GT(probe(cloth, "substeps_taken"), 0) << "a body that sleeps cannot fail this";
   const Body after = body_of(cloth);
+  std::vector<float> moves;
   for (std::size_t i = 0; i < after.vertices.size(); ++i)
-    ASSERT_TRUE(is_near(after.vertices[i], before.vertices[i], 2e-3));
+    moves.push_back(glm::distance(after.vertices[i], before.vertices[i]));
+  std::ranges::sort(moves);
+  EXPECT_LT(moves[moves.size() / 2], 5e-5);
+  EXPECT_LT(moves.back(), 2e-3);
   EXPECT_LT(probe(cloth, "mean_strain"), 0.02);
+}
+
+TEST(Cloth, FallsToUnderAThirdOfItsLiftAndComesToRest) {
+  Simulation cloth("cloth", {{"sleep", "false"}});
+  cloth.apply(KeyPress{"r"});
+  float lift = 0;
+  for (int i = 0; i < 300; ++i) {
+    cloth.step();
+    lift = std::max(lift, top_of(cloth));
+  }
+  EXPECT_GT(lift, 0.4);
+  EXPECT_LT(top_of(cloth), lift / 3);
+  expect_rest(cloth);
+}
+
+TEST(Cloth, SleepsAtRestAndWakesForAKeyOrASlider) {
+  Simulation cloth("cloth", {{"columns", "9"}, {"rows", "9"}});
+  for (const Event& event : {Event(KeyPress{"r"}), Event(Assignment{"gravity", "5"})}) {
+    run_steps(cloth, 600);
+    ASSERT_EQ(probe(cloth, "substeps_taken"), 0);
+    cloth.apply(event);
+    cloth.step();
+    EXPECT_GT(probe(cloth, "substeps_taken"), 0);
+  }
 }
 
 TEST(Cloth, NeverCrossesItselfUnderHardRepeatedPulls) {
@@ -84,11 +118,18 @@ TEST(Cloth, KeysRaiseAConstantFromZeroAndNeverBlowItUp) {
   for (const char* key : {"1", "2", "3", "4", "5", "6"}) {
     Simulation cloth("cloth", {{"columns", "25"}, {"rows", "25"}});
     cloth.apply(KeyPress{"r"});
+    // It can have no more energy than the pull has given it, and the changes of gravity and of the spring.
+    double given = 0;  // J
     for (int press = 0; press < 2000; ++press) {
+      const double before = probe(cloth, "energy");
       cloth.apply(KeyPress{key});
-      if (press < 60 || press > 1990) cloth.step();
+      given += probe(cloth, "energy") - before;
+      if (press >= 60 && press <= 1990) continue;
+      const float height = body_of(cloth).vertices[25 * 25 / 2].y;
+      cloth.step();
+      if (press < 30) given += 0.95 * (body_of(cloth).vertices[25 * 25 / 2].y - height);
+      ASSERT_LE(probe(cloth, "energy"), 1.02 * given) << key << ", press " << press;
     }
-    EXPECT_LT(probe(cloth, "energy"), 100) << key;
     for (const char* name : {"spring", "damper", "gravity"})
       EXPECT_GE(std::get<double>(cloth.settings().named(name)), 0);
   }
@@ -98,7 +139,7 @@ TEST(Cloth, KeysRaiseAConstantFromZeroAndNeverBlowItUp) {
 }
 
 TEST(Drape, CoversTheBoxWithNoCornerThroughAndComesToRest) {
-  Simulation drape("drape");
+  Simulation drape("drape", {{"sleep", "false"}});
   ASSERT_TRUE(never_crosses(drape, 360));
   expect_rest(drape);
   const Body body = body_of(drape);
@@ -112,15 +153,52 @@ TEST(Drape, CoversTheBoxWithNoCornerThroughAndComesToRest) {
 }
 
 TEST(Drape, StaysOnTheSphereAndComesToRest) {
-  Simulation drape("drape", {{"collider", "sphere"}});
+  Simulation drape("drape", {{"collider", "sphere"}, {"sleep", "false"}});
   ASSERT_TRUE(never_crosses(drape, 360));
   expect_rest(drape);
   for (const glm::vec3& vertex : body_of(drape).vertices)
     ASSERT_GE(glm::distance(vertex, {0, 0.25F, 0}), 0.25);
 }
 
+TEST(Drape, HangsAsBeforeAfterAPull) {
+  for (const char* collider : {"box", "sphere"}) {
+    Simulation drape("drape", {{"collider", collider}});
+    run_steps(drape, 100);
+    const double before = probe(drape, "potential_energy");
+    drape.apply(KeyPress{"r"});
+    run_steps(drape, 30);
+    EXPECT_GT(body_of(drape).vertices[0].y, 0.5);
+    run_steps(drape, 120);
+    EXPECT_LT(top_of(drape), 0.52) << "it lies bunched on the " << collider;
+    EXPECT_NEAR(probe(drape, "potential_energy"), before, 0.04 * before) << collider;
+  }
+}
+
+// A third of its vertices are in a patch a centimetre across.
+TEST(Drape, AMeshWithAPatchOfTinyTrianglesFallsLikeAnyOther) {
+  Simulation drape("drape", {{"file", sample_path("fine_patch.obj")},
+                             {"collider", "sphere"},
+                             {"spring", "40"},
+                             {"damper", "0.01"}});
+  ASSERT_TRUE(never_crosses(drape, 60));
+  EXPECT_LT(body_of(drape).vertices[0].y, 0.02);
+  EXPECT_THAT(drape.scene().warnings(), testing::Not(testing::Contains(HasSubstr("one piece"))));
+}
+
+TEST(HangingCloth, TheWindBlowsItAlongZ) {
+  const auto mean_z = [](const char* wind) {
+    Simulation cloth("hanging-cloth",
+                     {{"columns", "11"}, {"rows", "11"}, {"spring", "100"}, {"drag", "4"}, {"wind", wind}});
+    run_steps(cloth, 180);
+    return body_of(cloth).vertices[115].z + 0.5;  // the middle of the hem, from the pins
+  };
+  EXPECT_NEAR(mean_z("0"), 0, 0.05);
+  EXPECT_GT(mean_z("3"), 0.6);
+  EXPECT_LT(mean_z("-3"), -0.6);
+}
+
 TEST(Pile, StacksWithNoCrossingAndComesToRest) {
-  Simulation pile("pile");
+  Simulation pile("pile", {{"sleep", "false"}});
   ASSERT_TRUE(never_crosses(pile, 360));
   expect_rest(pile);
   EXPECT_LT(body_of(pile).vertices[0].y, 0.3);

@@ -155,14 +155,14 @@ TEST(World, ARopeOnARoughPegHoldsAsTheCapstanEquationSays) {
   const auto limit = static_cast<float>(std::exp(friction * pi));
   const auto slide = [&](float ratio) {
     Atwood capstan(ratio, friction);
-    capstan.world.change(WorldDef{.drag = 3, .ground = false});
-    run(capstan.world, 0.5);
+    capstan.world.change(WorldDef{.drag = 8, .ground = false});
+    run(capstan.world, 1.5);  // while it bounces from its slack start, it slips a little
     const float before = capstan.world.position(capstan.light).y;
-    run(capstan.world, 0.7);
+    run(capstan.world, 0.5);
     return capstan.world.position(capstan.light).y - before;
   };
-  EXPECT_LT(slide(0.85F * limit), 0.004);
-  EXPECT_GT(slide(1.15F * limit), 0.05);
+  EXPECT_LT(slide(0.85F * limit), 3e-4);
+  EXPECT_GT(slide(1.15F * limit), 0.02);
 }
 
 double acceleration_down_a_slope(float friction, const ColliderShape& slab) {
