@@ -75,7 +75,9 @@ HWY_INLINE Nearest nearest(const PairLines& lines) {
   s = IfThenElse(on_far, s, IfThenElseZero(cost_u < cost_v, on_u));
   t = IfThenElse(on_far, t, IfThenZeroElse(cost_u < cost_v, on_v));
   const Floats inner_s = MulSub(vv, pu, uv * pv), inner_t = MulSub(uu, pv, uv * pu);
-  const Mask is_inside = Min(Min(inner_s, inner_t), determinant - inner_s - inner_t) > all(0);
+  Mask is_inside = Min(Min(inner_s, inner_t), determinant - inner_s - inner_t) > all(0);
+  is_inside = And(is_inside,
+                  determinant > all(1e-6F) * uu * vv);  // or it is only rounding, of a triangle with no area
   s = IfThenElse(is_inside, share(inner_s, determinant), s);
   t = IfThenElse(is_inside, share(inner_t, determinant), t);
   return {s, t, minus_times(minus_times(lines.p, s, lines.u), t, lines.v)};

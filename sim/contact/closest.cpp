@@ -22,7 +22,8 @@ glm::dvec4 vertex_triangle_weights(const Corners& c) {
   const double determinant = uu * vv - uv * uv;
   const double s = vv * pu - uv * pv;
   const double t = uu * pv - uv * pu;
-  if (s > 0 && t > 0 && s + t < determinant) return weights(s / determinant, t / determinant);
+  if (s > 0 && t > 0 && s + t < determinant && determinant > 1e-14 * uu * vv)
+    return weights(s / determinant, t / determinant);
 
   // The squared distance to the point (a, b) of the triangle, less a constant.
   const auto cost = [&](double a, double b) {

@@ -1,6 +1,7 @@
 #include "sim/contact/contact_mesh.hpp"
 
 #include <glm/geometric.hpp>
+#include <numeric>
 
 namespace kinelab::sim {
 
@@ -37,6 +38,17 @@ std::vector<float> thinning_of(std::span<const glm::vec3> positions, std::span<c
 
 }  // namespace
 
+Fans::Fans(std::size_t vertices, std::span<const glm::uvec3> triangles)
+    : first(vertices + 1), rims(3 * triangles.size()) {
+  for (const glm::uvec3& t : triangles) {
+    for (int i = 0; i < 3; ++i) ++first[t[i]];
+  }
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  for (const glm::uvec3& t : triangles) {
+    for (int i = 0; i < 3; ++i) rims[--first[t[i]]] = {t[(i + 1) % 3], t[(i + 2) % 3]};
+  }
+}
+
 ContactMesh::ContactMesh(std::span<const glm::vec3> positions, std::span<const glm::uvec2> segments,
                          std::span<const glm::uvec3> triangles, bool is_collider) {
   surface.add(positions, triangles);
@@ -55,6 +67,7 @@ ContactMesh::ContactMesh(std::span<const glm::vec3> positions, std::span<const g
   for (const glm::uvec2 edge : edges) slivers.emplace_back(edge.x, edge.y, edge.y);
   add_primitives(is_collider ? slivers : std::span<const glm::uvec3>(), edges, points, surface);
   has_triangles = !triangles.empty();
+  if (is_collider) fans = Fans(positions.size(), triangles);
   is_only_points = triangles.empty() && segments.empty();
   is_only_triangles = edges.empty();
   thinning = thinning_of(positions, triangles, surface.thickness);

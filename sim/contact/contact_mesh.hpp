@@ -8,6 +8,20 @@
 
 namespace kinelab::sim {
 
+// The triangles round each vertex of a mesh.
+struct Fans {
+  Fans() = default;
+  Fans(std::size_t vertices, std::span<const glm::uvec3> triangles);
+
+  // The two other corners of each.
+  std::span<const glm::uvec2> of(std::size_t vertex) const {
+    return std::span(rims).subspan(first[vertex], first[vertex + 1] - first[vertex]);
+  }
+
+  std::vector<std::uint32_t> first;
+  std::vector<glm::uvec2> rims;
+};
+
 // The points, segments and triangles by which a thing meets others, arranged for the search. It never
 // changes.
 //
@@ -23,6 +37,7 @@ struct ContactMesh {
   // In a patch of tiny triangles the surface's thickness would reach across hundreds of them. This is the
   // share of it that each vertex keeps; it is empty if all keep the whole.
   std::vector<float> thinning;
+  Fans fans;  // of a collider
 };
 
 // Of cloth or a chain of particles whose neighbours are typically this far apart, in metres.

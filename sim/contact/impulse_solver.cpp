@@ -1,6 +1,7 @@
 #include "sim/contact/impulse_solver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/contact/push_apart.hpp"
 
@@ -48,12 +49,9 @@ void ImpulseSolver::displace(const Row& row, glm::vec3 change) {
 }
 
 void ImpulseSolver::apply(const Row& row, glm::vec3 impulse) {
-  for (int c = 0; c < 4; ++c) {
-    const glm::vec4 change = row.weights[c] * row.inverse_mass[c] * glm::vec4(impulse, 0);
-    PackedParticle& particle = substep_->particles[row.vertex[c]];
-    particle.velocity += change;
-    particle.position += substep_->h * change;
-  }
+  for (int c = 0; c < 4; ++c)
+    substep_->particles[row.vertex[c]].velocity +=
+        row.weights[c] * row.inverse_mass[c] * glm::vec4(impulse, 0);
   for (const Row::Lever& lever : row.levers) {
     if (lever.spin != nullptr) *lever.spin += lever.inverse_inertia * cross(lever.arm, impulse);
   }
@@ -81,6 +79,10 @@ void ImpulseSolver::add_row(Row row, float gap, glm::vec3& force) {
   row.least_speed = -std::max(gap, 0.0F) / h;
   row.force = &force;
   rows_.push_back(row);
+  for (int c = 0; c < 4; ++c) {
+    if (row.inverse_mass[c] > 0 && !std::exchange(is_held_[row.vertex[c]], 1))
+      held_.push_back({row.vertex[c], substep_->particles[row.vertex[c]].velocity});
+  }
 }
 
 void ImpulseSolver::add_contact(TrackedContact& contact) {
@@ -176,6 +178,8 @@ void ImpulseSolver::solve(const Substep& substep, std::span<TrackedContact> cont
   constexpr int passes = 2;
   substep_ = &substep;
   rows_.clear();
+  held_.clear();
+  is_held_.resize(substep.particles.size());
   for (Attachment& attachment : attachments) add_attachment(attachment);
   for (TrackedContact& contact : contacts) add_contact(contact);
   for (std::size_t i = 0; i < substep.rotations.size(); ++i) {
@@ -191,14 +195,16 @@ void ImpulseSolver::solve(const Substep& substep, std::span<TrackedContact> cont
   for (const Row& row : rows_) *row.force = row.impulse / substep.h;
   for (Attachment& attachment : attachments) attachment.impulse += substep.h * attachment.force;
 
-  // A ball must not press what lies under it into the ground.
-  for (const Row& row : rows_) {
-    for (int c = 0; c < 4; ++c) {
-      const Proxy& proxy = substep.proxies.of(row.vertex[c]);
-      float& height = substep.particles[row.vertex[c]].position.y;
-      if (row.inverse_mass[c] > 0 && proxy.obstacles.ground && proxy.inverse_inertia == 0)
-        height = std::max(height, proxy.obstacles.clearance);
-    }
+  for (const auto& [vertex, old_velocity] : held_) {
+    is_held_[vertex] = 0;
+    // In one addition, so that a particle that is stopped goes back to just where it was, and rounding does
+    // not make it creep.
+    PackedParticle& particle = substep.particles[vertex];
+    particle.position += substep.h * (particle.velocity - old_velocity);
+    // A ball must not press what lies under it into the ground.
+    const Proxy& proxy = substep.proxies.of(vertex);
+    if (proxy.obstacles.ground && proxy.inverse_inertia == 0)
+      particle.position.y = std::max(particle.position.y, proxy.obstacles.clearance);
   }
   for (Rotation& rotation : substep.rotations) {
     if (rotation.spin == glm::vec3(0)) continue;

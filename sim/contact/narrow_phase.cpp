@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/contact/tolerances.hpp"
+#include "sim/contact/contact_mesh.hpp"
 
 namespace kinelab::sim {
 
@@ -60,6 +60,28 @@ bool NarrowPhase::starts_attached(const Pair& pair) const {
   return inside > 0 && distance_at_rest(pair) < inside;
 }
 
+// Whether a collider's side of the contact is an edge or a corner from which its surface comes still nearer
+// to the cloth. Such a contact leans into the surface, and cloth that slid toward it would trip. The nearer
+// triangle holds the cloth up.
+bool NarrowPhase::is_on_inner_edge(const Contact& contact) const {
+  const Proxy& collider = first_.is_collider ? first_ : second_;
+  if (collider.fans == nullptr || first_.is_tracked() || second_.is_tracked()) return false;
+  const float side = first_.is_collider ? 1 : -1;
+  std::array<std::int32_t, 4> ends{};
+  int count = 0;
+  for (int c = 0; c < 4; ++c) {
+    if (side * contact.weights[c] > 1e-5F) ends[count++] = contact.vertex[c] - collider.first;
+  }
+  if (count == 3) return false;
+  const auto leans_in = [&](std::uint32_t corner) {
+    const glm::vec3 line = moves_[collider.first + corner].to - moves_[collider.first + ends[0]].to;
+    return -side * dot(line, contact.normal) > 2e-3F * glm::length(line);
+  };
+  return std::ranges::any_of(collider.fans->of(ends[0]), [&](glm::ivec2 rim) {
+    return (count == 1 || rim.x == ends[1] || rim.y == ends[1]) && (leans_in(rim.x) || leans_in(rim.y));
+  });
+}
+
 Verdict NarrowPhase::examine(const Pair& pair, const Screened& screened, Contact& contact) const {
   const bool is_within_one = &first_ == &second_;
   const std::optional<Spacing> own = is_within_one ? spacing_within_one(pair) : spacing_;
@@ -71,7 +93,8 @@ Verdict NarrowPhase::examine(const Pair& pair, const Screened& screened, Contact
         is_redundant(pair.kind, weights))
       return Verdict::apart;
     contact = {pair.vertex, weights, normal, spacing.rest};
-    return is_threat ? Verdict::threat : Verdict::contact;
+    if (is_threat) return Verdict::threat;
+    return !is_within_one && is_on_inner_edge(contact) ? Verdict::apart : Verdict::contact;
   };
   if (std::min(screened.gap_before, screened.gap_after) > spacing.threat) {
     const float closing = std::max(screened.gap_before - screened.gap_after, 0.0F);

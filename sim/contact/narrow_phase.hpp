@@ -25,6 +25,7 @@ class NarrowPhase {
   // Nothing if the pair never collides.
   std::optional<Spacing> spacing_within_one(const Pair& pair) const;
   bool starts_attached(const Pair& pair) const;
+  bool is_on_inner_edge(const Contact& contact) const;
   double distance_at_rest(const Pair& pair) const;
 
   const Proxies& proxies_;

@@ -10,10 +10,18 @@ namespace kinelab::sim {
 
 namespace {
 
-bool has_hardly_moved(const Contact& before, const Contact& now) {
+bool has_hardly_moved(const Contact& before, const Contact& now, std::span<const Move> moves) {
   const glm::vec3 turn = now.normal - before.normal;
   const glm::vec4 slide = now.weights - before.weights;
-  return dot(turn, turn) + dot(slide, slide) < tolerances.persistence * tolerances.persistence;
+  const float gap_error = gap_of(before, moves, &Move::to) - gap_of(now, moves, &Move::to);
+  const float most = tolerances.persistence * tolerances.persistence;
+  return dot(turn, turn) + dot(slide, slide) < most && std::abs(gap_error) < most * now.rest_gap;
+}
+
+// Whether a few more such moves would close it.
+bool is_closing(const Contact& contact, std::span<const Move> moves) {
+  const float gap = gap_of(contact, moves, &Move::to);
+  return gap - 4 * std::abs(gap - gap_of(contact, moves, &Move::from)) < 1.05F * contact.rest_gap;
 }
 
 }  // namespace
@@ -40,7 +48,7 @@ void Persistence::update(std::span<const Contact> found, std::span<const Move> m
       continue;
     }
     is_found_[index] = 1;
-    if (!has_hardly_moved(held[index], contact)) held[index] = contact;
+    if (!has_hardly_moved(held[index], contact, moves)) held[index] = contact;
   }
   is_found_.resize(held.size(), 1);
   offsets.resize(held.size(), glm::vec3(0));
@@ -50,8 +58,7 @@ void Persistence::update(std::span<const Contact> found, std::span<const Move> m
   const bool has_many_lost = 16 * std::ranges::count(is_found_, 0) > std::ssize(held);
   std::size_t kept = 0;
   for (std::size_t i = 0; i < held.size(); ++i) {
-    if (!is_found_[i] && (has_many_lost || gap_of(held[i], moves, &Move::to) < 1.05F * held[i].rest_gap))
-      continue;
+    if (!is_found_[i] && (has_many_lost || is_closing(held[i], moves))) continue;
     held[kept] = held[i];
     offsets[kept++] = offsets[i];
   }

@@ -7,6 +7,8 @@
 
 namespace kinelab::sim {
 
+struct Fans;
+
 // How a collider moves during one round.
 struct RigidMotion {
   glm::vec3 center{0};             // at the start
@@ -41,6 +43,7 @@ struct Proxy {
   Obstacles obstacles;        // the ground, with this thing's clearance and their friction together
 
   bool is_collider = false;
+  const Fans* fans = nullptr;         // of a collider
   std::optional<RigidMotion> motion;  // of a collider that moves
 
   bool collides_with_itself = false;

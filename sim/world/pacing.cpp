@@ -15,11 +15,12 @@ constexpr double most_substeps = 1e7;
 // Balls, ropes and ties are held by impulses, whose error grows with the substep.
 constexpr double least_impulses_per_second = 2400;
 
-// Cloth's contacts are best held apart after every substep. While it is in violent motion they are held less
-// often, to save time, but at least this many times a second, and for each radian of one spring's vibration.
-constexpr float least_pushes_per_second = 1200, pushes_per_radian = 1.1F;
-// That needs dampers of this times √(k·m), because between pushes the springs turn each one into a vibration.
-constexpr float enough_damping = 0.3F;
+// Cloth's contacts are held apart at least this many times a second, and for each radian of one spring's
+// vibration. That is usually after every substep.
+constexpr float least_pushes_per_second = 2400, pushes_per_radian = 4;
+// In violent motion this many will do, and save time. But it needs dampers of this times √(k·m), because
+// between pushes the springs turn each one into a vibration.
+constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.3F;
 
 }  // namespace
 
@@ -63,13 +64,14 @@ int rounds_in(const WorldState& world, double h, int substeps) {
 
 int pushes_in(const WorldState& world, float duration, int substeps) {
   if (world.contacts.of_cloth.empty()) return 1;
-  if (is_calm(world)) return substeps;
-  float rate = least_pushes_per_second;
+  float rate = least_pushes_per_second / (is_calm(world) ? 1 : 2);
   for (const Body& body : world.bodies) {
     if (body.shape->triangles.empty()) continue;
     const float spring = body.material.spring, mass = body.mean_mass();
-    if (body.material.damper < enough_damping * std::sqrt(spring * mass)) return substeps;
-    rate = std::max(rate, pushes_per_radian * std::sqrt(spring / mass));
+    const bool may_hurry =
+        !is_calm(world) && body.material.damper >= enough_damping * std::sqrt(spring * mass);
+    rate = std::max(rate,
+                    (may_hurry ? hurried_pushes_per_radian : pushes_per_radian) * std::sqrt(spring / mass));
   }
   return static_cast<int>(std::clamp<double>(std::ceil(duration * rate), 1, substeps));
 }

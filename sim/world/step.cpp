@@ -73,20 +73,25 @@ void move_bodies(WorldState& world, float h, int substeps) {
   parallel_chunks(world.bodies.size(), 1 + particle_chunk / (mean_work + 1), move);
 }
 
+// With the impulses of balls, ropes and attachments after each, if there are any.
+void move_and_hold(WorldState& world, float h, int first_substep, int substeps) {
+  Workspace& work = *world.workspace;
+  if (!work.has_balls && world.attachments.empty() && world.contacts.tracked.empty())
+    return move_bodies(world, h, substeps);
+  for (int i = first_substep; i < first_substep + substeps; ++i) {
+    move_bodies(world, h, 1);
+    const ContactTimer timer;
+    work.impulses.solve(
+        {work.proxies, world.particles, world.rotations, h, h * static_cast<float>(i), world.def.gravity},
+        world.contacts.tracked, world.attachments);
+  }
+}
+
 void take_substeps(WorldState& world, const Round& round) {
   Workspace& work = *world.workspace;
-  const bool has_impulses = work.has_balls || !world.attachments.empty() || !world.contacts.tracked.empty();
-  int done = 0;
-  for (int parts = has_impulses ? round.substeps : pushes_in(world, round.duration(), round.substeps);
-       parts > 0; --parts) {
-    const int taken = (round.substeps - done) / parts;
-    move_bodies(world, round.h, taken);
-    if (has_impulses) {
-      const ContactTimer timer;
-      work.impulses.solve({work.proxies, world.particles, world.rotations, round.h,
-                           round.h * static_cast<float>(done), world.def.gravity},
-                          world.contacts.tracked, world.attachments);
-    }
+  for (int done = 0, pushes = pushes_in(world, round.duration(), round.substeps); pushes > 0; --pushes) {
+    const int taken = (round.substeps - done) / pushes;
+    move_and_hold(world, round.h, done, taken);
     if (!world.contacts.of_cloth.empty())
       work.round.hold_cloth_apart(world.particles, round.h * static_cast<float>(taken));
     done += taken;

@@ -58,6 +58,7 @@ Proxy proxy_of(const Collider& collider) {
   proxy.radius = collider.shape->radius;
   proxy.friction = collider.friction;
   proxy.is_collider = true;
+  proxy.fans = &collider.contact_mesh->fans;
   return proxy;
 }
 

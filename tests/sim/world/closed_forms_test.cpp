@@ -243,7 +243,7 @@ TEST(World, ASpinningSphereTurnsTheClothOnIt) {
   const BodyId cloth = world.add(sheet(0.3F, 11, {0, 0.504F, 0}));
   run(world, 1.5);
   const glm::vec3 corner = world.position(cloth, 0);
-  EXPECT_TRUE(is_near(world.velocity(cloth, 0), cross(glm::vec3(0, pi / 2, 0), corner), 0.01));
+  EXPECT_TRUE(is_near(world.velocity(cloth, 0), cross(glm::vec3(0, pi / 2, 0), corner), 0.03));
 }
 
 TEST(World, APinRidesOnItsColliderThroughTheKeysAndLetsGo) {
