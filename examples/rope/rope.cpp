@@ -1,24 +1,20 @@
-// Hangs a rope with kinelab's solver, and checks its sag against Hooke's law.
+// Hangs a rope with kinelab's solver, and checks how far it stretches against Hooke's law.
 #include <cmath>
 #include <cstdio>
-#include <vector>
-
-#include "sim/springs/soft_body.hpp"
+#include <kinelab/world.hpp>
 
 int main() {
   using namespace kinelab::sim;
-  constexpr int nodes = 20;
-  constexpr float spring = 500;  // N/m
-  constexpr float mass = 1;      // kg
+  const RopeDef def{.from = {0, 0, 0}, .to = {0, -1, 0}, .density = 1, .stretch = 100};
 
-  SoftBody rope(rope_shape(nodes, {0, 0, 0}, {0, -1, 0}));
-  rope.configure({.spring = spring, .mass = mass, .drag = 4});
-  rope.pin(std::vector<std::size_t>{0});
-  for (int step = 0; step < 600; ++step) rope.step(1.0 / 60);
+  World world({.drag = 4, .ground = false});
+  const BodyId rope = world.add(def);
+  world.add(PinDef{.body = rope, .particles = {0}});
+  while (world.time() < 6) world.step(1.0 / 60);
 
-  // The springs carry 1, 2, … nodes − 1 particles.
-  const double expected = mass * 9.81 * (nodes - 1) / 2 / spring;
-  const double sag = -rope.position(nodes - 1).y - 1;
-  std::printf("The rope sags by %.4f m. Hooke's law says %.4f m.\n", sag, expected);
-  return std::abs(sag / expected - 1) < 0.01 ? 0 : 1;
+  // Its mean tension is half its weight.
+  const double expected = def.density * 9.81 / 2 / def.stretch;
+  const double stretched = -world.position(rope, def.segments).y - 1;
+  std::printf("The rope stretches by %.4f m. Hooke's law says %.4f m.\n", stretched, expected);
+  return std::abs(stretched / expected - 1) < 0.01 ? 0 : 1;
 }

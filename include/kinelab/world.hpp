@@ -23,10 +23,12 @@ struct WorldDef {
   // "auto", which is always stable, or "explicit-euler", "semi-implicit-euler", "verlet", "midpoint", "rk4",
   // "implicit-euler" or "xpbd".
   std::string integrator = "auto";
-  int substeps = 0;  // in each step; 0 takes as many as the stiffest body needs
-  bool may_sleep =
-      false;        // whether it stops stepping once all has lain still for a while, until it is disturbed
-  int threads = 0;  // the most that a step may use, or 0 for no limit; the result is the same
+  // In each step; 0 takes as many as the stiffest body needs.
+  int substeps = 0;
+  // Whether it stops stepping once nothing has moved 0.5 mm in half a second, until it is disturbed.
+  bool may_sleep = false;
+  // The most that a step may use, or 0 for no limit. The result is the same.
+  int threads = 0;
   // With `substeps` at 0, a named integrator takes just enough to be stable, which shows its faults. With
   // this it takes as many as "auto", which follows a small body closely. Implicit Euler takes one either way.
   bool prefers_accuracy = false;

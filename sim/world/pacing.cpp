@@ -35,8 +35,7 @@ int substeps_in(const WorldState& world, double dt) {
     if (kind == Body::Kind::ball) continue;
     // The stiffest vibration of a rope runs along it unseen, and is not worth following closely.
     const std::size_t particles = kind == Body::Kind::rope ? limits::spring_particles : work.body_particles;
-    substeps =
-        std::max(substeps, substeps_for(stable_step(dynamics_of(world, i)), particles, scheme, dt));
+    substeps = std::max(substeps, substeps_for(stable_step(dynamics_of(world, i)), particles, scheme, dt));
   }
   if (work.has_balls || !world.attachments.empty() ||
       std::ranges::count(world.bodies, Body::Kind::rope, &Body::kind) > 0) {

@@ -152,7 +152,9 @@ Result take_round(WorldState& world, const Round& round) {
   finish_colliders(world, round);
   check_for_divergence(world, round.h);
   grip.yield();
-  return world.workspace->has_contact ? resolve_contact(world, round) : Result::kept;
+  if (world.workspace->has_contact) return resolve_contact(world, round);
+  world.rounds_per_second = round_rate::next(world.rounds_per_second, 0);
+  return Result::kept;
 }
 
 void take_rounds(WorldState& world, double dt) {

@@ -58,7 +58,7 @@ std::string typed(const Json& value) {
   return value.is_array() ? to_text(value.get<std::vector<double>>()) : value.dump();
 }
 
-TEST(Promises, OnlyHeadersThatAReleasesProgramUsesAreInstalled) {
+TEST(Promises, OnlyHeadersThatAReleaseUsesOrTheManualListsAreInstalled) {
   std::vector<std::string> used;
   for (const fs::path release : releases()) {
     for (const std::string& name : file_names(promised(release / "program"))) {
@@ -67,8 +67,13 @@ TEST(Promises, OnlyHeadersThatAReleasesProgramUsesAreInstalled) {
       }
     }
   }
-  for (const std::string& header : lines_of(source_path("cmake/installed-headers.txt")))
-    EXPECT_GT(std::ranges::count(used, header), 0) << header << " would become a promise";
+  // The manual has a row for each of the public headers.
+  const std::string manual = sim::read_file(source_path("docs/library.md"));
+  for (const std::string& header : lines_of(source_path("cmake/installed-headers.txt"))) {
+    const bool is_documented = header.starts_with("include/") &&
+                               manual.find("| [`<" + header.substr(8) + ">`]") != std::string::npos;
+    EXPECT_TRUE(is_documented || std::ranges::count(used, header) > 0) << header << " would become a promise";
+  }
 }
 
 class PromisedInterface : public testing::TestWithParam<std::string> {};
