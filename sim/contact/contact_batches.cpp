@@ -58,13 +58,10 @@ HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const PackedPar
 }
 
 // What undoes an overlap of `depth`, and as much of the sliding since the last push as Coulomb's law allows.
-// The load is what has pressed the two together since then; undoing an older overlap gives no grip.
 HWY_INLINE Triples push_for(const Triples& normal, Floats depth, const Triples& moved, Floats friction) {
-  const Floats opened = dot(moved, normal);
-  const Triples sliding = minus_times(moved, opened, normal);
-  const Floats grip = friction * Min(depth, Max(Neg(opened), all(0)));
-  return minus_times(times(depth, normal), Min(all(1), grip * rough_inverse_sqrt(nonzero_square(sliding))),
-                     sliding);
+  const Triples sliding = minus_times(moved, dot(moved, normal), normal);
+  const Floats undone = Min(all(1), friction * depth * rough_inverse_sqrt(nonzero_square(sliding)));
+  return minus_times(times(depth, normal), undone, sliding);
 }
 
 template <bool on_collider>

@@ -75,6 +75,7 @@ void ImpulseSolver::relax(Row& row) {
 // The gap is that at the start of the substep. The two may close it, and no more.
 void ImpulseSolver::add_row(Row row, float gap, glm::vec3& force) {
   const float h = substep_->h;
+  if (std::abs(gap) < tolerances.rounding) gap = 0;
   if (gap < 0) displace(row, std::min(-gap, tolerances.parting_speed * h) * row.normal);
   row.least_speed = -std::max(gap, 0.0F) / h;
   row.force = &force;

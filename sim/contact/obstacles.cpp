@@ -40,8 +40,7 @@ void keep_out(const Obstacles& obstacles, Move& move) {
 
 void stop_at_solid(const Obstacles& obstacles, Move& move, glm::vec3& velocity) {
   const auto [gap, normal] = clearance_of(obstacles.solid.value(), move.from);
-  // A gap as small as the rounding of a position would make a resting particle lose its grip now and then.
-  const float depth = -dot(move.to - move.from, normal) - (std::abs(gap) < 2e-6F ? 0 : gap);
+  const float depth = -dot(move.to - move.from, normal) - (std::abs(gap) < tolerances.rounding ? 0 : gap);
   if (depth <= 0) return;
   move.to += with_friction(move.to - move.from, normal, depth, obstacles.friction);
   velocity += with_friction(velocity, normal, std::max(0.0F, -dot(velocity, normal)), obstacles.friction);

@@ -14,14 +14,15 @@ bool has_hardly_moved(const Contact& before, const Contact& now, std::span<const
   const glm::vec3 turn = now.normal - before.normal;
   const glm::vec4 slide = now.weights - before.weights;
   const float gap_error = gap_of(before, moves, &Move::to) - gap_of(now, moves, &Move::to);
-  const float most = tolerances.persistence * tolerances.persistence;
-  return dot(turn, turn) + dot(slide, slide) < most && std::abs(gap_error) < most * now.rest_gap;
+  return dot(turn, turn) + dot(slide, slide) < tolerances.persistent_turn * tolerances.persistent_turn &&
+         std::abs(gap_error) < tolerances.persistent_gap;
 }
 
 // Whether a few more such moves would close it.
 bool is_closing(const Contact& contact, std::span<const Move> moves) {
   const float gap = gap_of(contact, moves, &Move::to);
-  return gap - 4 * std::abs(gap - gap_of(contact, moves, &Move::from)) < 1.05F * contact.rest_gap;
+  return gap - 4 * std::abs(gap - gap_of(contact, moves, &Move::from)) <
+         contact.rest_gap + 5 * tolerances.persistent_gap;
 }
 
 }  // namespace

@@ -34,8 +34,13 @@ struct ContactTolerances {
   float parting_speed = 1;
   float parting_time = 0.1F;
 
-  // A contact of calm cloth keeps its normal and its weights until they are this far out of date.
-  float persistence = 0.07F;
+  // A contact of calm cloth keeps its normal and its weights until they are this far out of date, or give a
+  // gap that is.
+  float persistent_turn = 0.07F;
+  float persistent_gap = 2e-5F;  // m
+
+  // A smaller gap or overlap may be only the rounding of positions. Acting on it would shake what is at rest.
+  float rounding = 2e-6F;  // m
 
   // Where fixed corners carry nearly all of a contact's weight, an exact answer would throw the free ones
   // far. So the sum of the free corners' squared weights counts as at least this.

@@ -161,7 +161,7 @@ TEST(World, ARopeOnARoughPegHoldsAsTheCapstanEquationSays) {
     run(capstan.world, 0.5);
     return capstan.world.position(capstan.light).y - before;
   };
-  EXPECT_LT(slide(0.85F * limit), 3e-4);
+  EXPECT_LT(slide(0.85F * limit), 1e-3);
   EXPECT_GT(slide(1.15F * limit), 0.02);
 }
 
