@@ -3,6 +3,7 @@
 #include <kinelab/world.hpp>
 #include <numeric>
 
+#include "sim/core/bytes.hpp"
 #include "sim/core/require.hpp"
 #include "sim/world/measures.hpp"
 #include "sim/world/pins.hpp"
@@ -16,11 +17,6 @@ const Rotation& rotation_of(const WorldState& world, BodyId ball) {
   require(world.body(ball).kind == Body::Kind::ball, "body {} is not a ball",
           static_cast<std::uint32_t>(ball));
   return world.rotations[static_cast<std::size_t>(ball)];
-}
-
-template <class... Lists>
-std::size_t bytes_in(const Lists&... lists) {
-  return (std::span(lists).size_bytes() + ...);
 }
 
 }  // namespace
@@ -50,11 +46,11 @@ std::vector<std::string> World::warnings() const {
 
 std::size_t World::bytes() const {
   const WorldState& w = *state_;
-  std::size_t sum = sizeof w + bytes_in(w.particles, w.bodies, w.rotations, w.colliders, w.pins,
+  std::size_t sum = sizeof w + bytes_of(w.particles, w.bodies, w.rotations, w.colliders, w.pins,
                                         w.attachments, w.pin_of_attachment, w.forces, w.contacts.of_cloth,
                                         w.contacts.offsets, w.contacts.tracked, w.stillness.at);
-  for (const Pin& pin : w.pins) sum += bytes_in(pin.def.particles, pin.places);
-  for (const ForceDef& force : w.forces) sum += bytes_in(force.particles);
+  for (const Pin& pin : w.pins) sum += bytes_of(pin.def.particles, pin.places);
+  for (const ForceDef& force : w.forces) sum += bytes_of(force.particles);
   return sum;
 }
 
