@@ -73,6 +73,17 @@ CollisionResolver::Outcome ContactRound::correct(const Proxies& proxies, PackedP
   return outcome;
 }
 
+float ContactRound::mean_move(const Proxies& proxies) const {
+  constexpr std::size_t stride = 37;
+  float sum = 0, count = 1e-9F;
+  for (std::size_t i = 0; i < moves_.size(); i += stride) {
+    if (proxies.inverse_mass[i] == 0) continue;
+    sum += glm::distance(moves_[i].from, moves_[i].to);
+    ++count;
+  }
+  return sum / count;
+}
+
 void ContactRound::keep(const Proxies& proxies, Contacts& held) {
   const ContactTimer timer;
   found_.clear();

@@ -35,6 +35,8 @@ class ContactRound {
   CollisionResolver::Outcome correct(const Proxies& proxies, PackedParticles& particles, float duration);
   // The farthest that that moved a particle of each proxy, in metres.
   std::span<const float> corrections() const { return corrections_; }
+  // How far a sample of the bodies' particles went in the round, on average, in metres.
+  float mean_move(const Proxies& proxies) const;
 
   // One of these ends the round. The first replaces the contacts with those that were found.
   void keep(const Proxies& proxies, Contacts& held);

@@ -18,9 +18,10 @@ constexpr double least_impulses_per_second = 2400;
 // Cloth's contacts are held apart at least this many times a second, and for each radian of one spring's
 // vibration. That is usually after every substep.
 constexpr float least_pushes_per_second = 2400, pushes_per_radian = 4;
-// In violent motion this many will do, and save time. But it needs dampers of this times √(k·m), because
-// between pushes the springs turn each one into a vibration.
+// Until it has nearly settled, this many will do, and save time. But it needs dampers of this times √(k·m),
+// because between pushes the springs turn each one into a vibration.
 constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.3F;
+constexpr float settling_speed = 0.005F;  // m/s
 
 }  // namespace
 
@@ -63,12 +64,12 @@ int rounds_in(const WorldState& world, double h, int substeps) {
 
 int pushes_in(const WorldState& world, float duration, int substeps) {
   if (world.contacts.of_cloth.empty()) return 1;
-  float rate = least_pushes_per_second / (is_calm(world) ? 1 : 2);
+  const bool is_moving = world.mean_speed > settling_speed;
+  float rate = least_pushes_per_second / (is_moving ? 2 : 1);
   for (const Body& body : world.bodies) {
     if (body.shape->triangles.empty()) continue;
     const float spring = body.material.spring, mass = body.mean_mass();
-    const bool may_hurry =
-        !is_calm(world) && body.material.damper >= enough_damping * std::sqrt(spring * mass);
+    const bool may_hurry = is_moving && body.material.damper >= enough_damping * std::sqrt(spring * mass);
     rate = std::max(rate,
                     (may_hurry ? hurried_pushes_per_radian : pushes_per_radian) * std::sqrt(spring / mass));
   }

@@ -55,6 +55,7 @@ struct WorldState {
   Contacts contacts;
   double time = 0;
   double rounds_per_second = round_rate::least;
+  float mean_speed = 0;  // m/s, of the particles in the last round
   int substeps_taken = 0;
   Stillness stillness;
   Mishaps mishaps;

@@ -136,6 +136,7 @@ Result resolve_contact(WorldState& world, const Round& round) {
     return Result::too_violent;
   }
   note_outcome(world, outcome, round.duration(), round.h);
+  world.mean_speed = work.round.mean_move(work.proxies) / round.duration();
   work.round.keep(work.proxies, world.contacts);
   return Result::kept;
 }
