@@ -240,11 +240,12 @@ sim::ColliderDef collider_def(const ThingValues& values, const MeshFile* mesh) {
   } else if (shape == "box") {
     const glm::vec3 size = values.vector("size") * std::exchange(def.placement.scale, glm::vec3(1));
     def.shape = values.blame("size", [&] { return sim::box_collider(size); });
-  } else {
+  } else if (shape == "sphere") {
     even_scale(values);
-    def.shape = shape == "sphere" ? sim::sphere_collider(values.real("radius"))
-                                  : sim::capsule_collider(values.vector("from"), values.vector("to"),
-                                                          values.real("radius"));
+    def.shape = sim::sphere_collider(values.real("radius"));
+  } else if (shape == "capsule") {
+    even_scale(values);
+    def.shape = sim::capsule_collider(values.vector("from"), values.vector("to"), values.real("radius"));
   }
   const std::vector<double>& poses = values.list("keys");
   for (std::size_t i = 0; i < poses.size(); i += 7) {

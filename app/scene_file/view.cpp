@@ -80,6 +80,22 @@ void draw_coil(glm::vec3 from, glm::vec3 to, float radius, render::DrawList& lis
   list.rods.push_back({last, to, 0.16F * radius, render::palette::grey});
 }
 
+void draw_any_shape(const sim::ColliderShape& shape, const sim::RigidPose& pose, const render::Color& color,
+                    render::DrawList& list) {
+  for (const glm::vec3& point : shape.points)
+    list.spheres.push_back({pose.apply(point), shape.radius, color});
+  for (const glm::uvec2 ends : shape.segments) {
+    const glm::vec3 from = shape.points[ends.x], to = shape.points[ends.y];
+    if (from != to) list.rods.push_back({pose.apply(from), pose.apply(to), shape.radius, color});
+  }
+  if (shape.triangles.empty()) return;
+  render::Mesh& mesh = list.meshes.add();
+  mesh.geometry.positions = shape.points;
+  mesh.geometry.triangles = shape.triangles;
+  mesh.transform = matrix_of(pose);
+  mesh.material = {.color = color, .faceted = true};
+}
+
 void draw_collider(const Part& part, const ThingValues& values, const sim::RigidPose& pose,
                    const sim::ColliderShape& shape, const std::shared_ptr<const render::Geometry>& geometry,
                    render::DrawList& list) {
@@ -89,16 +105,12 @@ void draw_collider(const Part& part, const ThingValues& values, const sim::Rigid
     mesh.shared_geometry = geometry;
     mesh.transform = matrix_of(pose);
     mesh.material.color = color;
-  } else if (!shape.triangles.empty()) {
+  } else if (values.text("shape") == "box") {
     list.boxes.push_back({pose.position, abs(shape.points[0]) + shape.radius, color, pose.orientation});
-  } else if (shape.segments.empty() && values.vector("spin") != glm::vec3(0)) {
+  } else if (values.text("shape") == "sphere" && values.vector("spin") != glm::vec3(0)) {
     draw_chequered_sphere(pose, shape.radius, {color, mix(color, render::palette::cream, 0.3F)}, list);
   } else {
-    for (const glm::vec3& point : shape.points)
-      list.spheres.push_back({pose.apply(point), shape.radius, color});
-    if (shape.points.front() != shape.points.back())
-      list.rods.push_back(
-          {pose.apply(shape.points.front()), pose.apply(shape.points.back()), shape.radius, color});
+    draw_any_shape(shape, pose, color, list);
   }
 }
 

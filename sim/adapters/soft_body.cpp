@@ -9,7 +9,7 @@ namespace kinelab::sim {
 
 namespace {
 
-constexpr BodyId body{0};
+constexpr BodyId the_body{0};
 constexpr ColliderId solid{0};
 constexpr PinId pins{0};
 constexpr ForceId pushing{0};
@@ -54,17 +54,17 @@ struct SoftBody::State {
     for (const Ball& ball : balls) fresh.add(def_of(ball));
     if (wanted.obstacles.solid) fresh.add(def_of(*wanted.obstacles.solid));
     if (has_fixture(wanted)) fresh.add(ColliderDef{mesh_collider({fixture->positions, fixture->triangles})});
-    fresh.add(PinDef{body, pinned});
-    fresh.add(ForceDef{body});
+    fresh.add(PinDef{the_body, pinned});
+    fresh.add(ForceDef{the_body});
     for (std::size_t i = 0; !world.bodies().empty() && i < shape->positions.size(); ++i)
-      fresh.set_motion(body, i, world.position(body, i), world.velocity(body, i));
-    if (hand) fresh.hold(body, hand->first, hand->second);
+      fresh.set_motion(the_body, i, world.position(the_body, i), world.velocity(the_body, i));
+    if (hand) fresh.hold(the_body, hand->first, hand->second);
     world = std::move(fresh);
   }
 
   void apply(const Constants& c) {
-    world.change(body, SpringMaterial{c.mass, c.spring, c.damper, c.scales[0], c.scales[1], c.scales[2],
-                                      c.obstacles.friction});
+    world.change(the_body, SpringMaterial{c.mass, c.spring, c.damper, c.scales[0], c.scales[1], c.scales[2],
+                                          c.obstacles.friction});
     world.change(WorldDef{.gravity = c.gravity,
                           .wind = {0, 0, c.wind},
                           .gusts = 1,
@@ -134,20 +134,20 @@ void SoftBody::configure(const Constants& constants) {
 }
 
 void SoftBody::pin(std::span<const std::size_t> pinned) {
-  state_->world.change(pins, PinDef{body, {pinned.begin(), pinned.end()}});
+  state_->world.change(pins, PinDef{the_body, {pinned.begin(), pinned.end()}});
   state_->pinned.assign(pinned.begin(), pinned.end());
 }
 
 void SoftBody::push(std::size_t particle, glm::vec3 force, int steps) {
   require_non_negative("steps", steps);
-  const ForceDef def{body, {particle}, force, state_->world.time()};
+  const ForceDef def{the_body, {particle}, force, state_->world.time()};
   state_->world.change(pushing, def);
   state_->push = def;
   state_->push_steps = steps;
 }
 
 void SoftBody::hold(std::size_t particle, glm::vec3 target) {
-  state_->world.hold(body, particle, target);
+  state_->world.hold(the_body, particle, target);
   state_->hand = {particle, target};
 }
 
@@ -157,7 +157,7 @@ void SoftBody::let_go() {
 }
 
 void SoftBody::set_motion(std::size_t particle, glm::vec3 position, glm::vec3 velocity) {
-  state_->world.set_motion(body, particle, position, velocity);
+  state_->world.set_motion(the_body, particle, position, velocity);
 }
 
 void SoftBody::add_ball(const Ball& ball) {
@@ -168,7 +168,7 @@ void SoftBody::add_ball(const Ball& ball) {
 void SoftBody::step(double dt) {
   World& world = state_->world;
   require_step(dt);
-  world.change(pushing, state_->push_steps > 0 ? state_->push : ForceDef{body});
+  world.change(pushing, state_->push_steps > 0 ? state_->push : ForceDef{the_body});
   if (const auto& box = state_->constants.obstacles.solid; box && dt > 0) {
     const glm::vec3 way = box->center - world.pose(solid).position;
     world.set_velocity(solid, glm::length(way) < 1e-6F ? glm::vec3(0) : way / static_cast<float>(dt));
@@ -183,13 +183,17 @@ void SoftBody::step(double dt) {
 
 std::size_t SoftBody::size() const { return shape().positions.size(); }
 const Shape& SoftBody::shape() const { return *state_->shape; }
-std::span<const Spring> SoftBody::springs() const { return state_->world.springs(body); }
-glm::vec3 SoftBody::position(std::size_t particle) const { return state_->world.position(body, particle); }
-glm::vec3 SoftBody::velocity(std::size_t particle) const { return state_->world.velocity(body, particle); }
-void SoftBody::copy_positions(std::vector<glm::vec3>& positions) const {
-  state_->world.copy_positions(body, positions);
+std::span<const Spring> SoftBody::springs() const { return state_->world.springs(the_body); }
+glm::vec3 SoftBody::position(std::size_t particle) const {
+  return state_->world.position(the_body, particle);
 }
-float SoftBody::strain(const Spring& spring) const { return state_->world.strain(body, spring); }
+glm::vec3 SoftBody::velocity(std::size_t particle) const {
+  return state_->world.velocity(the_body, particle);
+}
+void SoftBody::copy_positions(std::vector<glm::vec3>& positions) const {
+  state_->world.copy_positions(the_body, positions);
+}
+float SoftBody::strain(const Spring& spring) const { return state_->world.strain(the_body, spring); }
 std::span<const Ball> SoftBody::balls() const { return state_->balls; }
 bool SoftBody::is_asleep() const { return state_->world.is_asleep(); }
 int SoftBody::substeps_taken() const { return state_->world.substeps_taken(); }

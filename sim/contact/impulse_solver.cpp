@@ -152,31 +152,36 @@ void ImpulseSolver::add_attachment(Attachment& attachment) {
   add_row(row, 0, attachment.force);
 }
 
-// Impacts are taken one at a time, back and forth, so that one runs through a row of balls as in Newton's
-// cradle. Something that is no faster than a few substeps of falling would make it is resting, and does not
-// bounce.
+// A ball's impacts are taken one at a time. The nearest goes first, or a ball would glance off the edge of
+// the triangle beside the one that it lands on. They go back and forth, so that one runs through a row of
+// balls as in Newton's cradle.
 void ImpulseSolver::bounce() {
-  constexpr int most_sweeps = 8;
-  const float resting_speed = 4 * std::abs(substep_->gravity) * substep_->h;
+  const float resting_speed = tolerances.resting_substeps * std::abs(substep_->gravity) * substep_->h;
+  impacts_.clear();
+  for (Row& row : rows_) {
+    const bool is_new = *row.force == glm::vec3(0) && !row.can_pull;
+    if (row.elasticity > 0 || (is_new && (row.levers[0].spin != nullptr || row.levers[1].spin != nullptr)))
+      impacts_.push_back(&row);
+  }
+  std::ranges::sort(impacts_, {}, [](const Row* row) { return std::pair(-row->least_speed, row); });
   bool has_bounced = true;
-  for (int sweep = 0; has_bounced && sweep < most_sweeps; ++sweep) {
+  for (int sweep = 0; has_bounced && sweep < tolerances.bouncing_sweeps; ++sweep) {
     has_bounced = false;
-    for (std::size_t i = 0; i < rows_.size(); ++i) {
-      const Row& row = rows_[sweep % 2 == 0 ? i : rows_.size() - 1 - i];
-      if (row.elasticity == 0) continue;
-      const float closing = -dot(relative_velocity(row), row.normal);
-      if (closing <= std::max(resting_speed, -row.least_speed)) continue;
-      Row impact = row;
-      impact.least_speed = row.elasticity * closing;
+    for (const Row* row : impacts_) {
+      const float closing = -dot(relative_velocity(*row), row->normal);
+      if (closing <= std::max(resting_speed, -row->least_speed) || (sweep > 0 && row->elasticity == 0))
+        continue;
+      Row impact = *row;
+      if (row->elasticity > 0) impact.least_speed = row->elasticity * closing;
       relax(impact);
       has_bounced = true;
     }
+    std::ranges::reverse(impacts_);
   }
 }
 
 void ImpulseSolver::solve(const Substep& substep, std::span<TrackedContact> contacts,
                           std::span<Attachment> attachments) {
-  constexpr int passes = 2;
   substep_ = &substep;
   rows_.clear();
   held_.clear();
@@ -190,7 +195,7 @@ void ImpulseSolver::solve(const Substep& substep, std::span<TrackedContact> cont
 
   bounce();
   for (Row& row : rows_) apply(row, row.impulse = substep.h * *row.force);
-  for (int pass = 0; pass < passes; ++pass) {
+  for (int pass = 0; pass < tolerances.impulse_passes; ++pass) {
     for (Row& row : rows_) relax(row);
   }
   for (const Row& row : rows_) *row.force = row.impulse / substep.h;

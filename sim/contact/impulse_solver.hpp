@@ -85,6 +85,7 @@ class ImpulseSolver {
 
   const Substep* substep_ = nullptr;
   std::vector<Row> rows_;
+  std::vector<const Row*> impacts_;
   std::vector<std::pair<std::int32_t, glm::vec4>> held_;  // each particle of a row, and its velocity before
   std::vector<std::uint8_t> is_held_;
 };

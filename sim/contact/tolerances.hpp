@@ -4,7 +4,8 @@
 
 namespace kinelab::sim {
 
-// Every number that contact is tuned by. None of them adds damping or changes a material.
+// The distances and counts that contact is tuned by; sim/world/pacing.cpp has how often it runs. None of them
+// adds damping or changes a material.
 struct ContactTolerances {
   // Cloth is a surface, so contact gives it a thickness: this share of the least height of its typical
   // triangle. Any thicker, and neighbouring triangles would touch when it bends.
@@ -48,6 +49,13 @@ struct ContactTolerances {
 
   // Threats are pushed apart in so many attempts, of so many passes, before they are joined into zones.
   int pushing_attempts = 5, pushing_passes = 4;
+
+  // Impulses start from those of the last substep, so few passes are needed.
+  int impulse_passes = 2;
+  // A ball that is no faster than this many substeps of falling would make it is resting, and does not
+  // bounce.
+  float resting_substeps = 4;
+  int bouncing_sweeps = 8;
 
   // More pairs than this are a tangle, which would take too long to sort out.
   std::size_t most_pairs_per_vertex = 300;

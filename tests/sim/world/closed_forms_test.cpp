@@ -207,6 +207,21 @@ TEST(World, ABallBouncesToItsElasticitySquaredOfTheHeight) {
   }
 }
 
+TEST(World, ABallThatLandsBesideAnEdgeOfAFlatMeshGoesStraight) {
+  const Shape tiles = sheet_shape(21, 21, {0, 0, 0}, {1, 0, 0}, {0, 0, 1});
+  Random random(3);
+  for (int drop = 0; drop < 40; ++drop) {
+    World world({.ground = false});
+    world.add(ColliderDef{mesh_collider({tiles.positions, tiles.triangles})});
+    const BodyId ball = world.add(BallDef{.position = random_vector(random, 0.05) + glm::dvec3(0, 0.2, 0),
+                                          .velocity = {0, -5, 0},
+                                          .radius = 0.05F,
+                                          .elasticity = drop % 2 == 0 ? 0.8F : 0});
+    run(world, 0.1);
+    ASSERT_LT(std::hypot(world.velocity(ball).x, world.velocity(ball).z), 0.01) << drop;
+  }
+}
+
 TEST(World, AnImpactRunsThroughARowOfElasticBalls) {
   for (const float heading : {1.0F, -1.0F}) {
     World world({.gravity = 0, .ground = false});
