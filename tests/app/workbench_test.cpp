@@ -114,7 +114,7 @@ TEST(Recording, SaysWhatIsWrongWithIt) {
       load_recording(folder.write("a.toml", replaced(sim::read_file(sample_path("pull.toml")), from, to)));
     });
   };
-  EXPECT_THAT(error("version = 1", "version = 2"),
+  EXPECT_THAT(error("version = 1", "version = 3"),
               AllOf(HasSubstr("a.toml:2: "), HasSubstr("later kinelab")));
   EXPECT_THAT(error("release", "relase"), AllOf(HasSubstr("a.toml:11: "), HasSubstr("'release'")));
   EXPECT_THAT(error("-1.0", "0.0"), HasSubstr("length 1"));
