@@ -3,6 +3,7 @@
 #include "app/scene_file/scene_file.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <set>
 #include <utility>
 
@@ -229,7 +230,8 @@ class SceneReader {
     if (kind.is_body()) thing.values[thing.place_of("color")] = color_names()[bodies_++ % colors_for_bodies];
     auto entries = in_order(*table.entries);
     // Poses start from the placement, so they are read after it.
-    std::ranges::stable_partition(entries, [](const auto& entry) { return entry.first != "keys"; });
+    std::stable_partition(entries.begin(), entries.end(),
+                          [](const auto& entry) { return entry.first != "keys"; });
     for (const auto& [word, node] : entries) read_key(thing, word, *node);
     for (const auto& [word, node] : entries) check_exclusions(thing, word, *node);
     if (kind.id == ThingKind::Id::collider) settle_shape(thing, *table.entries);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include "app/scene_file/scene_file.hpp"
 #include "app/simulation/recording.hpp"
 #include "tests/app/helpers.hpp"

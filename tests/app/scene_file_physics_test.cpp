@@ -18,7 +18,7 @@ class SceneFilePhysics : public testing::Test {
   // The first frame, and the one after so many seconds.
   CsvTable after(double seconds, const std::string& text, std::vector<std::string> options = {}) const {
     options.insert(options.end(), {"--frames", "2", "--fps", fmt::format("{}", 1 / seconds)});
-    return table_of_run(folder_.write("a.toml", text), options);
+    return table_of_run(folder_.write("a.toml", text), std::move(options));
   }
 
   const TemporaryFolder folder_;
