@@ -10,11 +10,11 @@ struct ClothParameters : SheetParameters {
                          .damper = 0.008,
                          .mass = 0.2,
                          .drag = 1.5,
-                         .friction = 0.4,
+                         .friction = 0.3,
                          .force = 0.95,
                          .force_steps = 30,
                          .may_sleep = true},
-                        {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 0.01, .bend = 0.7}) {}
+                        {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 0.02, .bend = 1}) {}
 };
 
 class Cloth : public SceneOf<Cloth, SoftScene> {
@@ -56,8 +56,15 @@ SceneType cloth_scene() {
        {{"shear", "1"}, {"bend", "0"}, {"friction", "0.7"}, {"force", "1.1"}}},
       {"rubber",
        "Soft springs that stretch far",
-       {{"spring", "8"}, {"damper", "0.005"}, {"friction", "0.9"}}},
-      {"moon", "A sixth of the gravity", {{"gravity", "1.62"}, {"force", "0.16"}, {"force_steps", "80"}}}};
+       {{"spring", "8"}, {"damper", "0.005"}, {"shear", "0.3"}, {"bend", "0.3"}, {"friction", "0.5"}}},
+      {"moon",
+       "A sixth of the gravity",
+       {{"gravity", "1.62"},
+        {"spring", "10"},
+        {"damper", "0.004"},
+        {"drag", "0.6"},
+        {"force", "0.17"},
+        {"force_steps", "75"}}}};
   return make_scene_type<Cloth>(scene);
 }
 
