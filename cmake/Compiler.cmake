@@ -10,6 +10,9 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-fno-math-errno)
 
+# GCC spends less of a large batch collecting its garbage if it may take this many kilobytes first.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=600000>)
+
 # So that the libraries link into a plug-in or a Python module. The option lets their functions still inline each other.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-fno-semantic-interposition)

@@ -2,6 +2,9 @@
 # headers are parsed once for all targets, and the files of one folder are compiled as one batch.
 set(KINELAB_COMMON_HEADERS <algorithm> <cmath> <deque> <filesystem> <functional> <future> <map> <memory> <optional>
     <span> <string> <variant> <vector> <fmt/format.h> <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp>)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  list(APPEND KINELAB_COMMON_HEADERS <immintrin.h>)  # which every Highway kernel reads
+endif()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
 add_library(kinelab_headers STATIC ${PROJECT_BINARY_DIR}/empty.cpp)
 target_link_libraries(kinelab_headers PRIVATE fmt::fmt glm::glm)
