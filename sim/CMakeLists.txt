@@ -1,7 +1,8 @@
 kinelab_library(kinelab_sim)
 add_library(kinelab::sim ALIAS kinelab_sim)
 kinelab_sources(kinelab_sim *.cpp)
-kinelab_sources(kinelab_sim gltf/*.cpp io/*.cpp mocap/*.cpp script/*.cpp READERS)
+# More optimisation than this would lengthen the build by more than it would shorten the reading of a file.
+kinelab_sources(kinelab_sim gltf/*.cpp io/*.cpp mocap/*.cpp script/*.cpp OPTIONS -O1 READERS)
 target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
