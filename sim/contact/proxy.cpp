@@ -25,9 +25,10 @@ Spacing spacing_of(const Proxy& a, const Proxy& b, PairKind kind) {
       kind == PairKind::edge_edge ? (a.has_triangles || a.is_collider) && (b.has_triangles || b.is_collider)
                                   : a.is_collider && b.has_triangles;
   const float layer = thickness * (is_backed_by_vertices ? tolerances.edge_share : 1);
-  // Beside a thing with no thickness of its own, cloth has half the gap that it has beside cloth. It is
-  // looked for from as far all the same.
-  const float reach = a.thickness > 0 && b.thickness > 0 ? layer : 2 * layer;
+  // Beside a thing with no thickness of its own, cloth has half the gap that it has beside cloth. The search
+  // reaches far enough beyond that for slack(), and not so far that cloth at rest finds every edge of a fine
+  // mesh.
+  const float reach = a.thickness > 0 && b.thickness > 0 ? layer : 1.2F * layer;
   const float core = radius - (1 - tolerances.core_share) * soft_radius;
   return {.core = core,
           .threat = core + tolerances.threat_share * (thickness + soft_radius),
