@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/scene/registry.hpp"
+#include "app/scene_file/examples.hpp"
 
 namespace kinelab::app {
 
@@ -94,6 +95,9 @@ std::string scenes_overview() {
   std::string text;
   for (const SceneType& type : scene_types())
     text += fmt::format("{:<17}{}\n", type.declaration.name, type.declaration.summary);
+  text += "\nExample scene files, which the window can edit and save:\n";
+  for (const auto& file : example_scenes())
+    text += fmt::format("{:<21}{}\n", file->path.string(), file->title);
   return text;
 }
 

@@ -134,7 +134,7 @@ void measure_columns(const Settings& settings, std::span<const Part> parts, cons
   for (const Part& part : parts) {
     if (part.kind() != ThingKind::Id::exact) continue;
     const ThingValues exact(settings, *part.thing);
-    const double value = exact_value(exact, world.time());
+    const double value = exact_value(exact, std::min(world.time(), exact.number("until")));
     columns[next++] = value;
     columns[next++] = columns[column_named_by(exact, measured)] - value;
   }

@@ -289,6 +289,10 @@ ThingKind exact_kind() {
       .slider(-10, 10);
   k.last() = {.form = Form::one_or_list, .most = 10};
   k.rows("waves", 3, "", "Each [A, ω, φ] adds A·cos(ω·t + φ), with ω in rad/s and φ in degrees");
+  k.number("until", never, "s", "It keeps its value from then on, as when a ball has landed")
+      .slider(0, 10)
+      .non_negative();
+  k.last().default_in_words = "never";
   k.shapes_follow();
   k.text("of", "", "The column that it predicts, such as bob.y");
   return k.finish(Id::exact, "exact", "A known answer, to plot beside a result");

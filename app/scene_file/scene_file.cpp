@@ -308,15 +308,6 @@ std::shared_ptr<const SceneFile> read_with(SceneFile file, MeshLoader load) {
   return std::make_shared<const SceneFile>(std::move(file));
 }
 
-// Of the parameter NAME.KEY, if the file has it.
-const Value* value_in(const SceneFile& file, std::string_view parameter) {
-  const std::size_t dot = parameter.find('.');
-  const Thing* thing = file.find(parameter.substr(0, dot));
-  const std::string_view key = parameter.substr(dot + 1);
-  return thing != nullptr && thing->kind->find(key) != nullptr ? &thing->values[thing->place_of(key)]
-                                                               : nullptr;
-}
-
 }  // namespace
 
 std::size_t Thing::place_of(std::string_view key) const {
@@ -351,16 +342,6 @@ std::shared_ptr<const SceneFile> read_scene_copy(const std::filesystem::path& pa
     sim::require(meshes.contains(written), "the copy of the mesh {} is missing", sim::in_quotes(written));
     return read_mesh_text(meshes.at(written), file.resolve(written));
   });
-}
-
-std::vector<Assignment> changes_that_outlast(const SceneFile& before, const SceneFile& saved,
-                                             std::vector<Assignment> changes) {
-  std::erase_if(changes, [&](const Assignment& change) {
-    const Value* const was = value_in(before, change.name);
-    const Value* const is = value_in(saved, change.name);
-    return was == nullptr || is == nullptr || *was != *is;
-  });
-  return changes;
 }
 
 }  // namespace kinelab::app

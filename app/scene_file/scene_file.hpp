@@ -64,11 +64,6 @@ std::shared_ptr<const SceneFile> read_scene_text(const std::filesystem::path& pa
 std::shared_ptr<const SceneFile> read_scene_copy(const std::filesystem::path& path, std::string text,
                                                  const std::map<std::string, std::string>& meshes);
 
-// Those of a running scene's changes that still hold once its file has been saved. The file has the last word
-// on a key whose value in it has changed.
-std::vector<Assignment> changes_that_outlast(const SceneFile& before, const SceneFile& saved,
-                                             std::vector<Assignment> changes);
-
 // Its name is the file's path.
 SceneType scene_type_of(std::shared_ptr<const SceneFile> file);
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "app/scene/registry.hpp"
-#include "app/scene_file/scene_file.hpp"
+#include "app/scene_file/examples.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/text.hpp"
@@ -18,7 +18,11 @@ Recording resolve_target(const std::string& target) {
   std::error_code error;
   const bool is_file =
       target.find_first_of("./") != std::string::npos || std::filesystem::is_regular_file(target, error);
-  if (is_scene || !is_file) return {scene_type(target).declaration.name};
+  if (is_scene || !is_file) {
+    if (const auto example = is_scene ? nullptr : find_example(sim::lower_case(target)))
+      return start_of(example);
+    return {scene_type(target).declaration.name};
+  }
 
   const std::string extension = sim::lower_case(std::filesystem::path(target).extension().string());
   if (extension == ".toml")

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include "app/scene_file/examples.hpp"
+#include "app/simulation/target.hpp"
 #include "app/terminal/progress.hpp"
 #include "app/window/overlays.hpp"
+#include "app/window/scene_list.hpp"
 #include "app/window/transport.hpp"
 
 namespace kinelab::app {
@@ -52,16 +55,54 @@ void Interface::collect_news() {
 }
 
 void Interface::take(const Input& input) {
-  if (input.kind == Input::Kind::drop) return open_target(runner_, input.text);
+  if (input.kind == Input::Kind::drop) {
+    if (!display_.edit.is_scene_file || !add_menu_.offer_mesh(input.text)) open(input.text);
+    return;
+  }
   if (input.kind != Input::Kind::key) return viewport_.take_mouse(input, display_, !has_popup());
   if (input.text == "ctrl+q" || !(ImGui::GetIO().WantTextInput || has_popup())) press(input.text);
 }
 
+void Interface::quit() {
+  saving_.before_leaving(display_, [this] { is_over_ = true; });
+}
+
+void Interface::open(const std::string& target) {
+  saving_.before_leaving(display_, [this, target] {
+    runner_.post([target](Session& session) { session.open(resolve_target(target)); });
+  });
+}
+
+// It waits at its start, so that a body does not fall before it can be pinned.
+void Interface::new_scene() {
+  saving_.before_leaving(display_, [this] {
+    runner_.post([](Session& session) {
+      session.open(start_of(empty_scene()));
+      session.pause();
+    });
+    tab_ = Tab::tune;
+    shows_panels_ = true;
+  });
+}
+
+void Interface::choose_file() {
+  file_dialog_.show(
+      "Open a file",
+      "A .toml scene or recording, a script, .amc, .asf, .bvh, .gltf, .glb, .vrm or .obj. You can "
+      "also drop one on the window.");
+}
+
 void Interface::press(const std::string& key) {
   if (key == "ctrl+q") {
-    is_over_ = true;
+    quit();
+  } else if (key == "ctrl+n") {
+    new_scene();
+  } else if (key == "ctrl+s") {
+    saving_.save(display_);
+  } else if (key == "ctrl+z") {
+    runner_.post([](Session& session) { session.editor().undo(); });
   } else if (key == "ctrl+o") {
-    file_dialog_.show();
+    choose_file();
   } else if (key == "f1" || key == "escape") {
     shows_help_ = !shows_help_ && key == "f1";
   } else if (key == "tab") {
@@ -80,7 +121,9 @@ void Interface::draw(bool at_full_quality) {
                  at_full_quality);
   reload_shaders();
   draw_overlays(scene_area);
-  file_dialog_.draw(runner_);
+  if (const std::optional<std::filesystem::path> file = file_dialog_.draw()) open(*file);
+  add_menu_.draw_dialogs(display_);
+  saving_.draw(display_);
 }
 
 // Gives what is left for the scene.
@@ -112,11 +155,16 @@ void Interface::draw_top_bar(const Area& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(8), scaled(8)});
   begin_panel("top", area);
   ImGui::PopStyleVar();
-  const float buttons = area.size.x - scaled(246);
+  const bool has_room = area.size.x > scaled(600);
+  const float buttons = area.size.x - scaled(has_room ? 334 : 246);
   const float right = area.corner.x + buttons - scaled(8);
   ImGui::PushClipRect(im(area.corner), {right, area.end().y}, true);
   ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(scene_name().c_str());
+  ImGui::TextUnformatted(std::filesystem::path(scene_name()).filename().c_str());
+  if (is_modified()) {
+    ImGui::SameLine();
+    ImGui::TextColored(colors::warning, "• unsaved");
+  }
   ImGui::SameLine(0, scaled(14));
   const bool is_slow = !display_.is_paused && display_.achieved_speed < 0.9 * display_.speed;
   if (display_.is_paused) {
@@ -130,7 +178,11 @@ void Interface::draw_top_bar(const Area& area) {
   }
   ImGui::PopClipRect();
   ImGui::SameLine(buttons);
-  if (toggle_button("Open…", false)) file_dialog_.show();
+  if (has_room) {
+    if (toggle_button("New scene", false)) new_scene();
+    ImGui::SameLine();
+  }
+  if (toggle_button("Open…", false)) choose_file();
   for (const auto& [label, is_on] : {std::pair{"Plots", &preferences_.show_plots},
                                      {"Profiler", &preferences_.show_profiler},
                                      {"Help", &shows_help_}}) {
@@ -153,10 +205,16 @@ void Interface::draw_sidebar(const Area& area) {
   }
   ImGui::Spacing();
   ImGui::BeginChild(static_cast<ImGuiID>(tab_) + 1, {0, 0}, false, ImGuiWindowFlags_NoNav);
-  if (tab_ == Tab::tune) parameters_.draw(display_);
+  if (tab_ == Tab::tune) display_.edit.is_scene_file ? things_.draw(display_) : parameters_.draw(display_);
   if (tab_ == Tab::compare) compare_.draw(display_, preferences_.split_branch);
   if (tab_ == Tab::exports) exports_.draw(display_, viewport_.orbit());
-  if (tab_ == Tab::scenes && draw_scene_list(runner_, display_)) tab_ = Tab::tune;
+  if (tab_ == Tab::scenes) {
+    if (wide_button("New scene")) new_scene();
+    if (const std::optional<std::string> name = draw_scene_list(display_)) {
+      open(*name);
+      tab_ = Tab::tune;
+    }
+  }
   ImGui::EndChild();
   ImGui::End();
 }

@@ -5,7 +5,7 @@
 #include "app/window/parameter_panel.hpp"
 #include "app/window/plot_panel.hpp"
 #include "app/window/preferences.hpp"
-#include "app/window/scene_list.hpp"
+#include "app/window/things_panel.hpp"
 #include "app/window/viewport.hpp"
 
 namespace kinelab::app {
@@ -23,6 +23,9 @@ class Interface {
   void notify(Notice notice);
 
   const std::string& scene_name() const { return display_.settings->declaration().name; }
+  bool is_modified() const { return display_.edit.is_modified; }
+  // Unless the user, asked about unsaved changes, thinks better of it.
+  void quit();
   bool is_over() const { return is_over_; }
   bool take_screenshot_wish() { return std::exchange(wants_screenshot_, false); }
 
@@ -30,6 +33,9 @@ class Interface {
   enum class Tab { tune, scenes, compare, exports };
 
   void press(const std::string& key);
+  void open(const std::string& target);
+  void new_scene();
+  void choose_file();
   Area draw_panels(const Area& window);
   void draw_top_bar(const Area& area);
   void draw_sidebar(const Area& area);
@@ -48,6 +54,9 @@ class Interface {
   ExportPanel exports_{runner_};
   PlotPanel plots_;
   FileDialog file_dialog_;
+  SaveDialogs saving_{runner_};
+  AddMenu add_menu_{runner_};
+  ThingsPanel things_{runner_, parameters_, add_menu_, saving_};
   Tab tab_ = Tab::tune;
   bool shows_panels_ = true, shows_help_ = false, wants_screenshot_ = false, is_over_ = false;
 

@@ -34,7 +34,7 @@ void draw_help(const Area& scene_area, const Declaration& scene) {
   begin_overlay("help", scene_area, {0.5F, 0.5F}, scaled(780));
   if (ImGui::BeginTable("columns", 2)) {
     ImGui::TableNextColumn();
-    heading(scene.name);
+    heading(std::filesystem::path(scene.name).filename().string());
     paragraph(scene.summary, colors::muted);
     for (const Key& key : keys_of(scene)) help_row(key.name, key.help);
     if (!scene.mouse.empty()) help_row("Mouse", scene.mouse);
@@ -49,7 +49,10 @@ void draw_help(const Area& scene_area, const Declaration& scene) {
                                                             {"Backspace", "Restart"},
                                                             {"Tab", "Hide the panels"},
                                                             {"F12", "Save a screenshot"},
+                                                            {"Ctrl+N", "New scene"},
                                                             {"Ctrl+O", "Open a file"},
+                                                            {"Ctrl+S", "Save a scene file"},
+                                                            {"Ctrl+Z", "Undo Add or Remove"},
                                                             {"Ctrl+Q", "Quit"},
                                                             {"F1", "Close this help"}};
     for (const auto& [input, effect] : rows) help_row(input, effect);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "app/scene_file/examples.hpp"
 #include "app/window/style.hpp"
 #include "sim/io/text.hpp"
 
@@ -47,8 +48,9 @@ std::string shell_word(const std::string& text) {
 
 std::string command_line_for(const Settings& settings) {
   const Declaration& scene = settings.declaration();
+  const bool is_file = scene.scene_file && !find_example(scene.name);
   std::string line =
-      "kinelab open " + (scene.scene_file ? shell_word(std::filesystem::absolute(scene.name)) : scene.name);
+      "kinelab open " + (is_file ? shell_word(std::filesystem::absolute(scene.name)) : scene.name);
   for (const auto& [name, value] : settings.changes()) {
     const bool is_path = settings.declaration().find(name)->kind == Kind::file;
     line +=
@@ -84,11 +86,15 @@ void ParameterPanel::draw(const Display& display) {
   ImGui::PopID();
 }
 
-void ParameterPanel::draw_actions(const Settings& settings) {
-  const Declaration& scene = settings.declaration();
+void ParameterPanel::draw_keys(const Declaration& scene) {
   for (const Key& key : scene.keys) {
     if (wide_button(fmt::format("{}  ({})", key.help, key.name).c_str())) runner_.apply(KeyPress{key.name});
   }
+}
+
+void ParameterPanel::draw_actions(const Settings& settings) {
+  const Declaration& scene = settings.declaration();
+  draw_keys(scene);
   const auto start_from = [&](std::vector<Assignment> assignments) {
     for (const Assignment& change : settings.changes()) {
       if (scene.find(change.name)->kind == Kind::file) assignments.insert(assignments.begin(), change);
@@ -109,6 +115,10 @@ void ParameterPanel::draw_actions(const Settings& settings) {
     ImGui::EndCombo();
   }
   ImGui::SameLine();
+  draw_copy_button(settings);
+}
+
+void ParameterPanel::draw_copy_button(const Settings& settings) {
   if (wide_button("Copy command")) {
     ImGui::SetClipboardText(command_line_for(settings).c_str());
     runner_.post([line = command_line_for(settings)](Session& session) {
@@ -148,26 +158,34 @@ void ParameterPanel::draw_row(const Parameter& parameter, const Value& value) {
   const float left = std::round(std::max(scaled(102), 0.34F * right));
   ImGui::BeginGroup();
   ImGui::AlignTextToFramePadding();
-  // Under its joint, "lhand.rx" is just "rx".
-  const std::size_t skipped =
-      parameter.group.starts_with(Declaration::joint_group) ? parameter.name.rfind('.') + 1 : 0;
+  // Under its joint, "lhand.rx" is just "rx", and so is a key under its thing.
+  const std::size_t skipped = parameter.group.starts_with(Declaration::joint_group) ||
+                                      parameter.name.starts_with(parameter.group + ".")
+                                  ? parameter.name.rfind('.') + 1
+                                  : 0;
   ImGui::TextUnformatted(parameter.name.c_str() + skipped);
   ImGui::SameLine();
   ImGui::SetCursorPosX(std::max(left, ImGui::GetCursorPosX()));
   const float width = right - gap - ImGui::GetCursorPosX();
 
+  const auto* list = std::get_if<std::vector<double>>(&value);
+  // A list that may have one number for all has a slider while it does.
+  const bool is_one =
+      list != nullptr && list->size() == 1 && (parameter.is_logarithmic || parameter.slider_max != 1);
   if (parameter.kind == Kind::toggle) {
     if (bool is_on = std::get<bool>(value); ImGui::Checkbox("##toggle", &is_on))
       set(parameter, to_text(is_on));
   } else if (parameter.kind == Kind::choice) {
     ImGui::SetNextItemWidth(width);
     draw_choice(parameter, std::get<std::string>(value), true);
-  } else if (const auto* number = std::get_if<double>(&value)) {
+  } else if (const auto* number = is_one ? list->data() : std::get_if<double>(&value)) {
     ImGui::SetNextItemWidth(width - scaled(94) - gap);
     draw_slider(parameter, *number);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(scaled(94));
     draw_field(parameter, slid_ == &parameter ? Value(slid_value_) : value);
+  } else if (list != nullptr && (parameter.list_length == 2 || parameter.list_length == 3)) {
+    draw_components(parameter, *list, width);
   } else {
     ImGui::SetNextItemWidth(width - (parameter.choices.empty() ? 0 : ImGui::GetFrameHeight() + gap));
     draw_field(parameter, value);
@@ -178,7 +196,9 @@ void ParameterPanel::draw_row(const Parameter& parameter, const Value& value) {
   }
   ImGui::EndGroup();
   if (ImGui::IsItemHovered()) {
-    tooltip(fmt::format("{}.{}{}", parameter.help, parameter.needs_restart ? " It restarts the scene." : "",
+    tooltip(fmt::format("{}{}.{}{}", parameter.help,
+                        list == nullptr || parameter.unit.empty() ? "" : ", in " + parameter.unit,
+                        parameter.needs_restart ? " It restarts the scene." : "",
                         parameter.raise_key.empty()
                             ? ""
                             : fmt::format(" Keys: {} {}", parameter.raise_key, parameter.lower_key)));
@@ -210,27 +230,50 @@ void ParameterPanel::draw_slider(const Parameter& parameter, double value) {
 }
 
 void ParameterPanel::draw_field(const Parameter& parameter, const Value& value) {
-  const bool is_typed_in = typed_name_ == parameter.name;
   const auto* number = std::get_if<double>(&value);
-  std::string shown = is_typed_in                                ? typed_
-                      : number && *number != std::floor(*number) ? fmt::format("{:.4g}", *number)
-                                                                 : to_text(value);
-  const bool was_edited = ImGui::InputText("##field", &shown, ImGuiInputTextFlags_AutoSelectAll);
-  if (was_edited) {
-    typed_name_ = parameter.name;
+  const bool is_rounded = number != nullptr && (*number != std::floor(*number) || *number >= 1e9);
+  const auto typed =
+      draw_text(parameter.name, is_rounded ? fmt::format("{:.4g}", *number) : to_text(value), parameter.unit);
+  if (typed) set(parameter, *typed);
+}
+
+// Gives what was typed, once the field is left.
+std::optional<std::string> ParameterPanel::draw_text(const std::string& name, std::string shown,
+                                                     const std::string& unit) {
+  if (typed_name_ == name) shown = typed_;
+  if (ImGui::InputText("##field", &shown, ImGuiInputTextFlags_AutoSelectAll)) {
+    typed_name_ = name;
     typed_ = shown;
   }
-  if (ImGui::IsItemActive()) return;
-  if (typed_name_ == parameter.name) {
-    if (!is_escape_down()) set(parameter, typed_);
-    typed_name_.clear();
-  }
+  if (ImGui::IsItemActive()) return {};
   const glm::vec2 padding = vec(ImGui::GetStyle().FramePadding);
-  const float unit_left =
-      ImGui::GetItemRectMax().x - ImGui::CalcTextSize(parameter.unit.c_str()).x - padding.x / 2;
-  if (unit_left < ImGui::GetItemRectMin().x + padding.x + ImGui::CalcTextSize(shown.c_str()).x) return;
-  ImGui::GetWindowDrawList()->AddText({unit_left, ImGui::GetItemRectMin().y + padding.y},
-                                      ImGui::GetColorU32(colors::muted), parameter.unit.c_str());
+  const float unit_left = ImGui::GetItemRectMax().x - ImGui::CalcTextSize(unit.c_str()).x - padding.x / 2;
+  if (unit_left >= ImGui::GetItemRectMin().x + padding.x + ImGui::CalcTextSize(shown.c_str()).x) {
+    ImGui::GetWindowDrawList()->AddText({unit_left, ImGui::GetItemRectMin().y + padding.y},
+                                        ImGui::GetColorU32(colors::muted), unit.c_str());
+  }
+  if (typed_name_ != name) return {};
+  typed_name_.clear();
+  return is_escape_down() ? std::nullopt : std::optional(typed_);
+}
+
+// A field for each of x, y and z.
+void ParameterPanel::draw_components(const Parameter& parameter, const std::vector<double>& numbers,
+                                     float width) {
+  const float gap = scaled(3), count = static_cast<float>(numbers.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (i > 0) ImGui::SameLine(0, gap);
+    ImGui::PushID(static_cast<int>(i));
+    ImGui::SetNextItemWidth(std::floor((width + gap) / count - gap));
+    const auto typed = draw_text(fmt::format("{}[{}]", parameter.name, i), fmt::format("{:.4g}", numbers[i]),
+                                 i + 1 == numbers.size() ? parameter.unit : "");
+    ImGui::PopID();
+    if (!typed) continue;
+    std::vector<std::string> words;
+    for (const double number : numbers) words.push_back(to_text(number));
+    words[i] = *typed;
+    set(parameter, fmt::format("{}", fmt::join(words, ",")));
+  }
 }
 
 void ParameterPanel::draw_choice(const Parameter& parameter, const std::string& value, bool has_preview) {

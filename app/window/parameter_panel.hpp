@@ -10,14 +10,19 @@ class ParameterPanel {
   explicit ParameterPanel(Runner& runner) : runner_(runner) {}
 
   void draw(const Display& display);
+  // Its parts, for a panel with another layout.
+  void draw_keys(const Declaration& scene);
+  void draw_copy_button(const Settings& settings);
+  void draw_row(const Parameter& parameter, const Value& value);
 
  private:
   void draw_actions(const Settings& settings);
   void draw_group(const Settings& settings, const std::string& group);
   void draw_joint(const Display& display, int joint);
-  void draw_row(const Parameter& parameter, const Value& value);
   void draw_slider(const Parameter& parameter, double value);
   void draw_field(const Parameter& parameter, const Value& value);
+  void draw_components(const Parameter& parameter, const std::vector<double>& numbers, float width);
+  std::optional<std::string> draw_text(const std::string& name, std::string shown, const std::string& unit);
   void draw_choice(const Parameter& parameter, const std::string& value, bool has_preview);
   void set(const Parameter& parameter, std::string text) {
     runner_.apply(Assignment{parameter.name, std::move(text)});

@@ -189,7 +189,12 @@ void Platform::end_frame(sim::Image* screenshot) {
   glfwSwapBuffers(window_);
 }
 
-bool Platform::should_close() const { return glfwWindowShouldClose(window_) != 0; }
+bool Platform::take_close_request() {
+  if (glfwWindowShouldClose(window_) == 0) return false;
+  glfwSetWindowShouldClose(window_, GLFW_FALSE);
+  if (!is_visible()) glfwRestoreWindow(window_);
+  return true;
+}
 
 void Platform::set_title(const std::string& title) {
   if (title != title_) glfwSetWindowTitle(window_, (title_ = title).c_str());

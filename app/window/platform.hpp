@@ -46,7 +46,8 @@ class Platform {
   // Draws the panels, and reads the whole window back if asked to.
   void end_frame(sim::Image* screenshot);
 
-  bool should_close() const;
+  // True once each time that the user asks to close the window, which is then shown if it was minimised.
+  bool take_close_request();
   void set_title(const std::string& title);
   glm::vec2 size() const;
 

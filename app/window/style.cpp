@@ -1,6 +1,7 @@
 #include "app/window/style.hpp"
 
 #include <cmath>
+#include <glm/common.hpp>
 
 #include "render/embedded.hpp"
 
@@ -74,6 +75,29 @@ void begin_panel(const char* name, const Area& area, ImGuiWindowFlags flags) {
                    ImGuiWindowFlags_NoNav | ImGuiWindowFlags_NoScrollWithMouse);
 }
 
+bool begin_dialog(const char* title, bool must_open, glm::vec2 size) {
+  if (must_open) ImGui::OpenPopup(title);
+  if (!ImGui::IsPopupOpen(title)) return false;
+  const glm::vec2 window = vec(ImGui::GetIO().DisplaySize);
+  ImGui::SetNextWindowPos(im(window / 2.0F), ImGuiCond_Always, {0.5F, 0.5F});
+  ImGui::SetNextWindowSize(im(glm::min(0.9F * window, glm::vec2(scaled(size.x), scaled(size.y)))));
+  return ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
+}
+
+std::optional<int> dialog_buttons(std::initializer_list<const char*> labels) {
+  std::optional<int> chosen;
+  int place = 0;
+  ImGui::Spacing();
+  for (const char* label : labels) {
+    if (ImGui::Button(label, {scaled(104), 0})) chosen = place;
+    ImGui::SameLine();
+    ++place;
+  }
+  if (ImGui::Button("Cancel", {scaled(104), 0}) || is_escape_down()) chosen = place;
+  if (chosen) ImGui::CloseCurrentPopup();
+  return chosen;
+}
+
 void paragraph(std::string_view text, const ImVec4& color) {
   ImGui::PushStyleColor(ImGuiCol_Text, color);
   ImGui::PushTextWrapPos(0);
@@ -120,11 +144,11 @@ bool is_escape_down() {
 
 bool wide_button(const char* label) { return ImGui::Button(label, {-1, 0}); }
 
-bool toggle_button(const char* label, bool is_on) {
+bool toggle_button(const char* label, bool is_on, float width) {
   const ImVec4 color = is_on ? ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive) : with_alpha(colors::field, 0);
   ImGui::PushStyleColor(ImGuiCol_Button, color);
   ImGui::PushStyleColor(ImGuiCol_ButtonHovered, is_on ? color : colors::field);
-  const bool is_clicked = ImGui::Button(label);
+  const bool is_clicked = ImGui::Button(label, {width, 0});
   ImGui::PopStyleColor(2);
   return is_clicked;
 }

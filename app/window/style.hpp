@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <glm/vec2.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -41,6 +42,13 @@ float scaled(float length);
 // A window with no frame that fills an area. End it with ImGui::End().
 void begin_panel(const char* name, const Area& area, ImGuiWindowFlags flags = 0);
 
+// A dialog in the middle of the window. The size is at a scale of 1, and a height of 0 fits the contents. If
+// it gives true, end it with ImGui::EndPopup().
+bool begin_dialog(const char* title, bool must_open, glm::vec2 size);
+// A row of these buttons and Cancel, each of which closes the dialog. Gives the place of the one that was
+// chosen, where Cancel and Escape come after the last.
+std::optional<int> dialog_buttons(std::initializer_list<const char*> labels);
+
 // Wrapped. Nothing in the text is special, as % is to ImGui::Text.
 void paragraph(std::string_view text, const ImVec4& color = colors::text);
 void heading(std::string_view text);
@@ -52,6 +60,6 @@ std::string as_label(std::string_view text);
 void row_label(const char* name);
 bool is_escape_down();
 bool wide_button(const char* label);
-bool toggle_button(const char* label, bool is_on);
+bool toggle_button(const char* label, bool is_on, float width = 0);
 
 }  // namespace kinelab::app

@@ -36,7 +36,7 @@ Notice save_screenshot(const sim::Image& image, const std::string& scene) {
 }
 
 void draw_frame(Platform& platform, Interface& interface, sim::Image* screenshot) {
-  platform.set_title("kinelab - " + interface.scene_name());
+  platform.set_title("kinelab - " + interface.scene_name() + (interface.is_modified() ? " *" : ""));
   platform.begin_frame();
   interface.draw(screenshot != nullptr);
   platform.end_frame(screenshot);
@@ -44,9 +44,13 @@ void draw_frame(Platform& platform, Interface& interface, sim::Image* screenshot
 
 void show_until_closed(Platform& platform, Interface& interface) {
   int frames_to_settle = 3;  // ImGui needs a few frames to answer a click and to size a window
-  while (!platform.should_close() && !interface.is_over() && !was_interrupted()) {
+  while (!interface.is_over() && !was_interrupted()) {
     for (const Input& input : platform.wait(frames_to_settle > 0 ? 0.008 : 0.1)) {
       interface.take(input);
+      frames_to_settle = 3;
+    }
+    if (platform.take_close_request()) {
+      interface.quit();
       frames_to_settle = 3;
     }
     frames_to_settle = std::max(frames_to_settle - 1, 0);

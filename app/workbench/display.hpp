@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/workbench/scene_editor.hpp"
 #include "app/workbench/workbench.hpp"
 
 namespace kinelab::app {
@@ -40,6 +41,7 @@ struct Display {
   double speed = 1, achieved_speed = 1;  // simulated seconds for each real one
   Profile profile;
   std::string file_error;  // why the last save of the scene's file could not be loaded
+  EditStatus edit;
   Orbit orbit;
   int orbit_serial = 0;  // rises when the window must take that orbit
 };

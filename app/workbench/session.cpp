@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "app/scene_file/scene_file.hpp"
 #include "app/simulation/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/contact_timer.hpp"
@@ -33,6 +32,7 @@ Session::Session(const Recording& start, RunOptions options)
   first_files_.check_command();
   warn_of_each(workbench_.simulation().scene().warnings());
   outputs_.emplace(options_, workbench_.simulation());
+  editor_.reset();
   impose(start.orbit_at(0));
   write_frames(workbench_.simulation());
 }
@@ -68,19 +68,35 @@ Workbench& Session::workbench() {
   return workbench_;
 }
 
+SceneEditor& Session::editor() {
+  has_changed_ = true;
+  return editor_;
+}
+
 void Session::open(Recording recording) {
-  const bool is_another_scene = recording.scene != workbench_.simulation().declaration().name;
-  follows_recorded_camera_ = !recording.camera.empty();
-  const Orbit orbit = is_another_scene || follows_recorded_camera_ ? recording.orbit_at(0) : orbit_;
+  const bool is_another_scene = recording.scene != simulation().declaration().name;
+  const Orbit orbit = is_another_scene || !recording.camera.empty() ? recording.orbit_at(0) : orbit_;
+  replace_run(Workbench(std::move(recording)), orbit);
+  is_paused_ = false;
+  file_error_.clear();
+  editor_.reset();
+}
+
+void Session::restart_as(Recording recording) {
+  recording.seed = simulation().settings().seed();
   Workbench opened(std::move(recording));
+  opened.approach(0);  // a script that diverges on the way must not replace the good one
+  replace_run(std::move(opened), orbit_);
+}
+
+void Session::replace_run(Workbench opened, const Orbit& orbit) {
   finish();  // the outputs are of one run
   workbench() = std::move(opened);
+  follows_recorded_camera_ = !workbench_.runs()[0].recording().camera.empty();
   impose(orbit);
   if (!follows_recorded_camera_) move_camera(orbit);
   simulated_frames_ = 0;
-  is_paused_ = false;
   seek_time_.reset();
-  file_error_.clear();
 }
 
 bool Session::apply(const Event& event) {
@@ -106,6 +122,11 @@ bool Session::press(const std::string& key) {
     return apply(event_of_key(key));
   }
   return true;
+}
+
+void Session::note_saved(const std::filesystem::path& file) {
+  file_error_.clear();
+  notices.push_back({"Saved " + file.string()});
 }
 
 void Session::seek(double time) {
@@ -205,39 +226,35 @@ Clock::time_point Session::advance() {
   return now;
 }
 
-void Session::reload_if_saved() {
-  const Simulation& simulation = workbench_.simulation();
-  const auto files = [&] {
+bool Session::has_saved_input() {
+  if (simulation().declaration().scene_file) return editor_.must_reload(!file_error_.empty());
+  return watch_.has_changed([&] {
     std::vector<std::filesystem::path> paths;
-    if (const auto& file = simulation.declaration().scene_file) {
-      if (file->is_copy) return paths;
-      paths = file->inputs;
-    }
-    for (const Parameter& parameter : simulation.declaration().parameters) {
-      if (parameter.kind == Parameter::Kind::file)
-        paths.emplace_back(std::get<std::string>(simulation.settings().named(parameter.name)));
+    const std::vector<Parameter>& parameters = simulation().declaration().parameters;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      if (parameters[i].kind == Parameter::Kind::file)
+        paths.emplace_back(to_text(simulation().settings().values()[i]));
     }
     return paths;
-  };
-  if (!watch_.has_changed(files)) return;
-  has_changed_ = true;
+  });
+}
+
+void Session::reload_if_saved() {
   try {
-    Recording start = workbench_.fresh_start();
-    if (start.file) {
-      const auto saved = read_scene_file(start.file->path);
-      start.assignments = changes_that_outlast(*start.file, *saved, std::move(start.assignments));
-      start.file = saved;
+    if (!has_saved_input()) return;
+    if (simulation().declaration().scene_file) {
+      editor_.reload();
+    } else {
+      Recording start = workbench_.fresh_start();
+      if (simulation().clip()) start.events.push_back({0, Seek{simulation().scene_time()}});
+      restart_as(std::move(start));
+      notices.push_back({"Reloaded the file."});
     }
-    if (simulation.clip()) start.events.push_back({0, Seek{simulation.scene_time()}});
-    const bool was_paused = is_paused_;
-    Workbench(start).approach(0);  // a script that diverges on the way must not replace the good one
-    open(std::move(start));
-    workbench_.approach(0);
-    is_paused_ = was_paused;
-    notices.push_back({"Reloaded the file."});
+    file_error_.clear();
   } catch (const std::runtime_error& error) {
     warn(file_error_ = error.what());
   }
+  has_changed_ = true;
 }
 
 void Session::fill(Display& display) {
@@ -250,6 +267,7 @@ void Session::fill(Display& display) {
   display.achieved_speed = achieved_speed_;
   display.profile = profile_;
   display.file_error = file_error_;
+  display.edit = editor_.status();
   display.orbit = orbit_;
   display.orbit_serial = orbit_serial_;
   has_changed_ = false;

@@ -20,6 +20,9 @@ class Session {
 
   // Throws at once if the scene or an output cannot be made.
   Session(const Recording& start, RunOptions options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() = default;
 
   // Does the next piece of work, and says when there will be more.
   Clock::time_point advance();
@@ -28,16 +31,23 @@ class Session {
   void close();
 
   void open(Recording recording);
+  // Starts another version of the same scene. The camera, the seed and a pause stay.
+  void restart_as(Recording recording);
   bool apply(const Event& event);
   // A key that is not the window's own. False if it meant nothing.
   bool press(const std::string& key);
   void seek(double time);
+  // Says that the scene and its file agree again.
+  void note_saved(const std::filesystem::path& file);
+  void play() { is_paused_ = false; }
   void pause() { is_paused_ = true; }
   void sweep(const Variation& variation);
   void move_camera(const Orbit& orbit);
   void set_speed(double speed) { speed_ = speed; }
   // For commands that may change what is shown.
   Workbench& workbench();
+  SceneEditor& editor();
+  const Simulation& simulation() const { return workbench_.simulation(); }
 
   // What is in use, against which to check anything else that is to be saved.
   FilePlan files() const;
@@ -51,6 +61,7 @@ class Session {
   std::vector<std::string> window_keys;  // from --press
 
  private:
+  void replace_run(Workbench opened, const Orbit& orbit);
   void finish();
   std::int64_t most_frames() const;
   void step();
@@ -58,6 +69,7 @@ class Session {
   void press_keys_up_to_frame();
   void impose(const Orbit& orbit);
   void reload_if_saved();
+  bool has_saved_input();
 
   Workbench workbench_;
   RunOptions options_;
@@ -76,6 +88,7 @@ class Session {
   Orbit orbit_;
   int orbit_serial_ = 0;
   bool follows_recorded_camera_ = false;
+  SceneEditor editor_{*this};
   FileWatch watch_;
   std::string file_error_;
 };

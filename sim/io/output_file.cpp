@@ -165,6 +165,11 @@ void OutputFile::write(std::string_view bytes) {
   if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail(path_);
 }
 
+void OutputFile::sync() {
+  require_open();
+  if (std::fflush(file_) != 0 || (!final_path_.empty() && fsync(fileno(file_)) != 0)) fail(path_);
+}
+
 void OutputFile::close() {
   require_open();
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail(path_);

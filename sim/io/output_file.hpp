@@ -36,6 +36,8 @@ class OutputFile {
   ~OutputFile();
 
   void write(std::string_view bytes);
+  // Waits until all that was written is on the disk, where a loss of power does not reach it.
+  void sync();
   // After either of these, the file can be neither written nor committed.
   void commit();
   // Under another name. What was written directly cannot be given one.

@@ -78,6 +78,16 @@ Outcome VirtualScreen::quit() {
   return wait();
 }
 
+Outcome VirtualScreen::quit_without_saving() {
+  const bool has_changes = title().ends_with("*\n");
+  act("key ctrl+q");
+  eventually([&] {
+    if (has_changes && !kinelab_->has_ended()) click(615, 385);
+    return kinelab_->has_ended();
+  });
+  return wait();
+}
+
 double VirtualScreen::resident_megabytes() const {
   double size = 0, resident = 0;
   std::ifstream(fmt::format("/proc/{}/statm", kinelab_->id())) >> size >> resident;

@@ -29,6 +29,8 @@ class VirtualScreen {
   std::string errors_so_far() const { return kinelab_->errors_so_far(); }
   // Presses Ctrl+Q.
   Outcome quit();
+  // The same, and answers "Don't save" if the title says that there are changes.
+  Outcome quit_without_saving();
   Outcome wait() { return kinelab_->wait(); }
   const std::string& window() const { return window_; }
   double resident_megabytes() const;

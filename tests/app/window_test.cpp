@@ -208,7 +208,8 @@ TEST_P(EverySceneInTheWindow, SurvivesAMonkey) {
   if (actions >= 1000) {
     EXPECT_LT(peaks[1], 1.25 * peaks[0]);
   }
-  const Outcome outcome = screen.quit();
+  screen.act("key Escape sleep 0.3");
+  const Outcome outcome = screen.quit_without_saving();
   if (outcome.status != 0) {  // a textbook method may have been driven too far
     EXPECT_THAT(outcome.errors, testing::MatchesRegex("kinelab: at frame [^\n]*\n"));
     return;
