@@ -17,10 +17,11 @@ glm::vec3 dropped_on_sphere(const char* scheme, bool revert) {
   return body.position(0);
 }
 
+// It rests 3 mm off the sphere.
 TEST(Revert, StopsAParticleWhereItLandsWhenItWouldOtherwiseSlideOff) {
   on_every_instruction_set([] {
     for (const char* scheme : {"auto", "rk4", "xpbd"}) {
-      EXPECT_TRUE(is_near(dropped_on_sphere(scheme, true), {0.6, 0.8, 0}, 5e-3)) << scheme;
+      EXPECT_TRUE(is_near(dropped_on_sphere(scheme, true), {0.6, 0.804, 0}, 3e-3)) << scheme;
       EXPECT_GT(dropped_on_sphere(scheme, false).x, 1) << scheme;
     }
   });
