@@ -237,7 +237,9 @@ std::shared_ptr<const SceneType> Recording::type() const {
 }
 
 Recording start_of(std::shared_ptr<const SceneFile> file) {
-  return {.scene = file->path.string(), .file = std::move(file)};
+  Recording recording{.scene = file->path.string()};
+  recording.file = std::move(file);
+  return recording;
 }
 
 std::vector<Assignment> assignments_of(const Event& event) {
