@@ -91,8 +91,8 @@ class World {
   void hold(BodyId body, std::size_t particle, glm::vec3 target);
   void let_go();
 
-  // Advances by dt seconds. Throws Diverged, with the largest stable step if there is one; the world is then
-  // of no use.
+  // Advances by dt seconds. Throws Diverged, with the largest stable step if there is one; the world is
+  // then of no use. A step of 0 only does the setting up that would make the first step slow.
   void step(double dt);
 
   const WorldDef& def() const;

@@ -20,7 +20,7 @@ constexpr double least_impulses_per_second = 2400;
 constexpr float least_pushes_per_second = 2400, pushes_per_radian = 4;
 // Until it has nearly settled, this many will do, and save time. But it needs dampers of this times √(k·m),
 // because between pushes the springs turn each one into a vibration.
-constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.3F;
+constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.15F;
 constexpr float settling_speed = 0.005F;  // m/s
 
 }  // namespace

@@ -184,7 +184,8 @@ void World::let_go() { state_->hand.reset(); }
 
 void World::step(double dt) {
   require_step(dt);
-  if (dt > 0) step_world(*state_, dt);
+  if (dt > 0) return step_world(*state_, dt);
+  prepare(*state_);
 }
 
 }  // namespace kinelab::sim

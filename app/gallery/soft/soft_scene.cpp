@@ -105,6 +105,7 @@ void SoftScene::configure(const Settings& settings) {
   changed.change(world);
   changed.change(body_, material);
   if (pinned != pinned_) changed.change(pin_, {body_, pinned});
+  changed.step(0);
   world_ = std::move(changed);
   pinned_ = std::move(pinned);
 }
