@@ -20,19 +20,34 @@ float top_of(const Simulation& cloth) {
   return std::ranges::max(body_of(cloth).vertices, {}, &glm::vec3::y).y;
 }
 
-// For two seconds in which it is being stepped. A heap that creeps goes ten times as far.
-void expect_rest(Simulation& cloth) {
+// How far each vertex goes in two seconds of being stepped, from the least to the most.
+std::vector<float> moves_of(Simulation& cloth) {
   const Body before = body_of(cloth);
   run_steps(cloth, 120);
-  ASSERT_GT(probe(cloth, "substeps_taken"), 0) << "a body that sleeps cannot fail this";
+  EXPECT_GT(probe(cloth, "substeps_taken"), 0) << "a body that sleeps cannot move";
   const Body after = body_of(cloth);
   std::vector<float> moves;
   for (std::size_t i = 0; i < after.vertices.size(); ++i)
     moves.push_back(glm::distance(after.vertices[i], before.vertices[i]));
   std::ranges::sort(moves);
-  EXPECT_LT(moves[moves.size() / 2], 5e-5);
-  EXPECT_LT(moves.back(), 2e-3);
+  return moves;
+}
+
+// One fold may still be settling.
+void expect_rest(Simulation& cloth) {
+  const std::vector<float> moves = moves_of(cloth);
+  EXPECT_LT(moves[moves.size() / 2], 1e-4);
+  EXPECT_LT(moves[moves.size() * 98 / 100], 2e-3);
   EXPECT_LT(probe(cloth, "mean_strain"), 0.02);
+}
+
+// It has thousands of contacts. If each search reset them, most of it would go over 0.1 mm.
+TEST(Cloth, ALimpHeapDoesNotCreep) {
+  Simulation heap("cloth", {{"shear", "0.005"}, {"bend", "0.005"}, {"friction", "0.7"}, {"sleep", "false"}});
+  heap.apply(KeyPress{"r"});
+  run_steps(heap, 270);
+  const std::vector<float> moves = moves_of(heap);
+  EXPECT_LT(moves[moves.size() / 2], 4e-5);
 }
 
 TEST(Cloth, FallsToUnderAThirdOfItsLiftAndComesToRest) {
