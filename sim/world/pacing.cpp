@@ -17,11 +17,12 @@ constexpr double least_impulses_per_second = 2400;
 
 // Cloth's contacts are held apart at least this many times a second, and for each radian of one spring's
 // vibration. That is usually after every substep.
-constexpr float least_pushes_per_second = 2400, pushes_per_radian = 4;
+constexpr float least_pushes_per_second = 2400, pushes_per_radian = 8;
 // Until it has nearly settled, this many will do, and save time. But it needs dampers of this times √(k·m),
 // because between pushes the springs turn each one into a vibration.
 constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.15F;
-constexpr float settling_speed = 0.005F;  // m/s
+// In m/s. It is well above the mean speed of that vibration, which would otherwise keep itself up.
+constexpr float settling_speed = 0.05F;
 
 }  // namespace
 

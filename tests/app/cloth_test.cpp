@@ -41,13 +41,13 @@ void expect_rest(Simulation& cloth) {
   EXPECT_LT(probe(cloth, "mean_strain"), 0.02);
 }
 
-// It has thousands of contacts. If each search reset them, most of it would go over 0.1 mm.
+// It has thousands of contacts. If each search reset them, it would go thirty times as far.
 TEST(Cloth, ALimpHeapDoesNotCreep) {
   Simulation heap("cloth", {{"shear", "0.005"}, {"bend", "0.005"}, {"friction", "0.7"}, {"sleep", "false"}});
   heap.apply(KeyPress{"r"});
   run_steps(heap, 270);
   const std::vector<float> moves = moves_of(heap);
-  EXPECT_LT(moves[moves.size() / 2], 4e-5);
+  EXPECT_LT(moves[moves.size() / 2], 1e-5);
 }
 
 TEST(Cloth, FallsToUnderAThirdOfItsLiftAndComesToRest) {

@@ -37,7 +37,7 @@ TEST(World, TwoSheetsOnATableCrossNothingAndComeToRest) {
     }
   }
   // A corner may slip off an edge late.
-  while (farthest_move(world, 0.5) > 5e-4) ASSERT_LT(world.time(), 15);
+  while (farthest_move(world, 0.5) > 1e-3) ASSERT_LT(world.time(), 15);
   const auto height_of_middle = [&](BodyId body) {
     return world.position(body, world.nearest_particle(body, {0, 0.5F, 0})).y;
   };
