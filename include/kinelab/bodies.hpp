@@ -2,15 +2,13 @@
 // and seconds. World::add() checks it.
 #pragma once
 
+#include <kinelab/fabric.hpp>
 #include <kinelab/geometry.hpp>
 #include <optional>
 #include <variant>
 #include <vector>
 
 namespace kinelab::sim {
-
-// The friction of a pair of things is the geometric mean of their two coefficients.
-inline constexpr float default_friction = 0.5F;
 
 // The textbook mass-spring material. Its constants belong to one spring, so they depend on the mesh.
 struct SpringMaterial {
@@ -51,7 +49,8 @@ struct LatticeDef {
   glm::vec3 velocity{0};
 };
 
-// Any triangle mesh as cloth. It has a structural spring on each edge, and a bend spring across it.
+// Any triangle mesh as mass-spring cloth. It has a structural spring on each edge, and a bend spring across
+// it.
 struct ClothDef {
   TriangleMesh mesh;
   SpringMaterial material;
@@ -100,6 +99,6 @@ struct BallDef {
   std::optional<float> drag;  // 1/s, in place of the world's
 };
 
-using BodyDef = std::variant<PointsDef, LatticeDef, ClothDef, ShapeDef, RopeDef, BallDef>;
+using BodyDef = std::variant<PointsDef, LatticeDef, ClothDef, ShapeDef, RopeDef, BallDef, FabricDef>;
 
 }  // namespace kinelab::sim

@@ -14,14 +14,14 @@ namespace kinelab::sim {
 // The surroundings, and how they are stepped.
 struct WorldDef {
   float gravity = 9.81F;  // m/s², downward
-  glm::vec3 wind{0};      // m/s. It presses on triangles; with none there is no air.
+  glm::vec3 wind{0};      // m/s. It presses on triangles. With none, only fabric feels the air.
   float gusts = 0;        // from 0 for a steady wind, to 1 for one whose speed varies by a third
   float drag = 0;         // 1/s: a force of −drag·m·v on everything
   bool ground = true;     // at y = 0
   float ground_friction = default_friction;
   bool self_collision = true;  // whether a body meets itself; different things always meet
   // "auto", which is always stable, or "explicit-euler", "semi-implicit-euler", "verlet", "midpoint", "rk4",
-  // "implicit-euler" or "xpbd".
+  // "implicit-euler" or "xpbd". Fabric has one solver, whatever this is.
   std::string integrator = "auto";
   // In each step; 0 takes as many as the stiffest body needs.
   int substeps = 0;
@@ -42,7 +42,9 @@ struct Measures {
   glm::dvec3 momentum{0};  // kg·m/s
   // J. The kinetic energy counts a ball's spin, and the potential energy is 0 at y = 0.
   double kinetic_energy = 0, potential_energy = 0, spring_energy = 0;
-  double mean_strain = 0, max_strain = 0;  // |length/rest − 1|, over the structural springs
+  // |length/rest − 1|, over the structural springs. In fabric it is the stretch of the threads, and a thread
+  // that has gone slack counts as 0.
+  double mean_strain = 0, max_strain = 0;
 };
 
 struct WorldState;
@@ -73,6 +75,8 @@ class World {
   void change(const WorldDef& def);
   // For a lattice, a cloth or a shape. This is quick enough to call at every step.
   void change(BodyId body, const SpringMaterial& material);
+  // For fabric; likewise.
+  void change(BodyId body, const FabricMaterial& material);
   // The body takes the new masses, springs and friction, and its particles stay as they are. So there must be
   // as many.
   void change(BodyId body, BodyDef def);
@@ -107,7 +111,7 @@ class World {
   std::vector<BodyId> bodies() const;
   // As it started. A span or reference is good until that body is changed.
   const Shape& shape(BodyId body) const;
-  // Those of the shape that its material does not remove.
+  // Those of the shape that its material does not remove. For fabric they are its edges.
   std::span<const Spring> springs(BodyId body) const;
   std::size_t size(BodyId body) const;  // its number of particles
   float radius(BodyId body) const;      // of a ball or a rope, or else 0
@@ -116,7 +120,8 @@ class World {
   glm::vec3 velocity(BodyId body, std::size_t particle = 0) const;
   // Replaces the contents with those of all its particles.
   void copy_positions(BodyId body, std::vector<glm::vec3>& positions) const;
-  float strain(BodyId body, const Spring& spring) const;  // length/rest − 1, or 0 if it has no rest length
+  float strain(BodyId body, const Spring& spring) const;   // length/rest − 1, or 0 if it has no rest length
+  std::vector<FabricStrain> strains(BodyId fabric) const;  // for each triangle of its shape
   glm::quat orientation(BodyId ball) const;
   glm::vec3 spin(BodyId ball) const;  // degrees a second
 

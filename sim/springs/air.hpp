@@ -4,6 +4,8 @@
 
 namespace kinelab::sim {
 
+inline constexpr float air_density = 1.2F;  // kg/m³
+
 // The air's velocity at a time. With `gusts` of 1 its speed varies by a third, and its heading by a quarter
 // of a radian.
 glm::vec3 gusty(glm::vec3 wind, float gusts, double time);

@@ -26,7 +26,6 @@ void add_wind(float wind, double time, float duration, std::span<const glm::uvec
 
 void add_air_pressure(glm::vec3 air, float duration, std::span<const glm::uvec3> triangles,
                       const Particles& particles, float particle_mass, Vec3Array& force) {
-  constexpr float air_density = 1.2F;  // kg/m³
   for (const glm::uvec3& t : triangles) {
     const glm::vec3 corner = particles.position[t[0]];
     const glm::vec3 twice_area = cross(particles.position[t[1]] - corner, particles.position[t[2]] - corner);

@@ -5,6 +5,7 @@
 
 #include "sim/core/require.hpp"
 #include "sim/springs/checks.hpp"
+#include "sim/world/fabric.hpp"
 
 namespace kinelab::sim {
 
@@ -106,6 +107,7 @@ NewBody make(const PointsDef& def) {
 }
 
 NewBody make(const RopeDef& def) { return make_rope(def); }
+NewBody make(FabricDef def) { return make_fabric(std::move(def)); }
 
 NewBody make(const BallDef& def) {
   require_positive("radius", def.radius);

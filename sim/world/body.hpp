@@ -4,13 +4,14 @@
 #include <memory>
 
 #include "sim/contact/contact_mesh.hpp"
+#include "sim/fabric/fabric_body.hpp"
 #include "sim/springs/network.hpp"
 
 namespace kinelab::sim {
 
 // A range of a world's particles, and the material that moves them. It knows nothing of what it may hit.
 struct Body {
-  enum class Kind { springs, points, rope, ball };
+  enum class Kind { springs, points, rope, ball, fabric };
 
   std::size_t size() const { return shape->positions.size(); }
   // With the padding that the kernels need.
@@ -18,8 +19,14 @@ struct Body {
   float mean_mass() const { return material.mass / std::max(static_cast<float>(size()), 1.0F); }
   float mass_of(std::size_t particle) const { return mean_mass() / network->mobility_of(particle); }
 
-  // For the kind `springs`. Throws InputError, and then changes nothing.
+  // A rope's segments and fabric's edges are not the springs that move them.
+  std::span<const Spring> visible_springs() const {
+    return kind == Kind::rope || kind == Kind::fabric ? shape->springs : network->springs;
+  }
+
+  // For the kinds `springs` and `fabric`. They throw InputError, and then change nothing.
   void set_material(const SpringMaterial& wanted);
+  void set_material(const FabricMaterial& wanted);
 
   Kind kind = Kind::springs;
   std::size_t first = 0;  // in the world's particles
@@ -27,6 +34,7 @@ struct Body {
   std::shared_ptr<const Network> network;
   std::shared_ptr<const ContactMesh> contact_mesh;  // made when there is first something to meet
   SpringMaterial material;
+  Fabric fabric;
   float radius = 0, elasticity = 0;
   std::optional<float> drag;
   double rest_energy = 0;  // J, that the network holds even when the body is relaxed

@@ -10,25 +10,37 @@ namespace kinelab::sim {
 
 namespace {
 
-// The particles have equal masses.
-void calm(std::span<PackedParticle> particles, std::span<const float> mobility, double share) {
+// A damper of `damping` times the stiffness slows a vibration at `damping` times its squared frequency. Most
+// of the stiffness of a fold is from its own weight, and one of a few centimetres swings at about this.
+constexpr double fold_frequency = 20;  // rad/s
+
+// A fixed particle counts as very heavy, so the rigid motion is one that the pins allow.
+void calm(std::span<PackedParticle> particles, std::span<const float> inverse_mass, double mean_mass,
+          double share) {
+  const auto mass_of = [&](std::size_t i) {
+    return inverse_mass[i] > 0 ? 1 / inverse_mass[i] : 1e8 * mean_mass;
+  };
   glm::dvec3 center(0), drift(0), turning(0);
-  for (const PackedParticle& particle : particles) {
-    center += glm::dvec3(particle.position);
-    drift += glm::dvec3(particle.velocity);
-  }
-  center /= static_cast<double>(particles.size());
-  drift /= static_cast<double>(particles.size());
-  glm::dmat3 inertia(0);
-  for (const PackedParticle& particle : particles) {
-    const glm::dvec3 arm = glm::dvec3(particle.position) - center;
-    turning += cross(arm, glm::dvec3(particle.velocity));
-    // A straight line has no inertia about itself, so it is given a trace.
-    inertia += glm::dmat3((1 + 1e-9) * dot(arm, arm) + 1e-30) - outerProduct(arm, arm);
-  }
-  const glm::dvec3 spin = inverse(inertia) * turning;
+  double mass = 0;
   for (std::size_t i = 0; i < particles.size(); ++i) {
-    if (mobility[i] == 0) continue;
+    const double own = mass_of(i);
+    mass += own;
+    center += own * glm::dvec3(particles[i].position);
+    drift += own * glm::dvec3(particles[i].velocity);
+  }
+  center /= mass;
+  drift /= mass;
+  glm::dmat3 spread(0);
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    const glm::dvec3 arm = glm::dvec3(particles[i].position) - center, moment = mass_of(i) * arm;
+    turning += cross(moment, glm::dvec3(particles[i].velocity) - drift);
+    spread += outerProduct(moment, arm);
+  }
+  // A straight line has no inertia about itself, so it is given a trace.
+  const double trace = spread[0][0] + spread[1][1] + spread[2][2];
+  const glm::dvec3 spin = inverse(glm::dmat3((1 + 1e-12) * trace + 1e-30) - spread) * turning;
+  for (std::size_t i = 0; i < particles.size(); ++i) {
+    if (inverse_mass[i] == 0) continue;
     const glm::dvec3 rigid = drift + cross(spin, glm::dvec3(particles[i].position) - center);
     particles[i].velocity = {mix(glm::dvec3(particles[i].velocity), rigid, share), 0};
   }
@@ -38,9 +50,13 @@ void calm(std::span<PackedParticle> particles, std::span<const float> mobility, 
 
 void calm_bodies(WorldState& world, double dt) {
   for (const Body& body : world.bodies) {
-    if (body.material.calming == 0) continue;
+    const double rate = body.kind == Body::Kind::fabric
+                            ? body.fabric.material.damping * fold_frequency * fold_frequency
+                            : body.material.calming;
+    if (rate == 0) continue;
     calm(std::span(world.particles).subspan(body.first, body.size()),
-         std::span(world.workspace->mobility).subspan(body.first), 1 - std::exp(-body.material.calming * dt));
+         std::span(world.workspace->proxies.inverse_mass).subspan(body.first), body.mean_mass(),
+         1 - std::exp(-rate * dt));
   }
 }
 

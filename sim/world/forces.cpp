@@ -32,7 +32,7 @@ float resistance_to(const Body& body, std::span<const PackedParticle> particles,
   const float stretch_by_weight = body.material.mass * 9.81F / std::max(body.material.spring, 1e-9F);
   const float most_strain = body.kind == Body::Kind::rope ? 0.01F : 0.5F;
   float resistance = 0;
-  for (const Spring& spring : body.kind == Body::Kind::rope ? body.shape->springs : body.network->springs) {
+  for (const Spring& spring : body.visible_springs()) {
     if (spring.a != held && spring.b != held) continue;
     const glm::vec3 behind = particles[spring.a + spring.b - held].position - particles[held].position;
     const float longest_stretch = std::max(most_strain * spring.rest, stretch_by_weight / 2);
@@ -61,7 +61,7 @@ void gather_outside_forces(WorldState& world, float duration) {
   const glm::vec3 air = gusty(world.def.wind, world.def.gusts, world.time);
   for (std::size_t i = 0; i < world.bodies.size(); ++i) {
     const Body& body = world.bodies[i];
-    if (body.shape->triangles.empty()) continue;
+    if (body.shape->triangles.empty() || body.kind == Body::Kind::fabric) continue;
     add_air_pressure(air, duration, body.shape->triangles,
                      work.bodies[i].solver.unpacked(*body.network, world.particles_of(body)),
                      body.mean_mass(), outside_force_on(world, i));
@@ -75,6 +75,10 @@ Grip::Grip(WorldState& world, float duration) : world_(world) {
   const std::size_t index = body.first + world.hand->particle;
   PackedParticle& particle = world.particles[index];
   glm::vec3 target = world.hand->target;
+  if (body.kind == Body::Kind::fabric) {
+    target = work.bodies[static_cast<std::size_t>(world.hand->body)].fabric_solver.within_reach(
+        body.fabric, world.def.gravity, world.particles_of(body), world.hand->particle, target);
+  }
   if (world.def.ground) target.y = std::max(target.y, body.radius);
   const float distance = glm::distance(target, glm::vec3(particle.position)) + 1e-12F;
   const glm::vec3 heading = (target - glm::vec3(particle.position)) / distance;

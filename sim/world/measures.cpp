@@ -43,6 +43,20 @@ std::size_t add_springs(const Body& body, std::span<const PackedParticle> partic
   return count;
 }
 
+// Likewise. A thread counts by its triangle's area.
+std::size_t add_threads(const Fabric& fabric, std::span<const PackedParticle> particles, double h,
+                        Measures& sum) {
+  const std::size_t count = 2 * fabric.mesh->triangles.size();
+  for (const FabricMesh::Triangle& triangle : fabric.mesh->triangles) {
+    const FabricStrain strain = strain_of(triangle, particles);
+    const double weight = triangle.area / fabric.mesh->area * static_cast<double>(count) / 2;
+    sum.mean_strain += weight * (std::max(strain.warp, 0.0F) + std::max(strain.weft, 0.0F));
+    sum.max_strain = std::max<double>({sum.max_strain, strain.warp, strain.weft});
+  }
+  sum.spring_energy += fabric.energy(particles, h);
+  return count;
+}
+
 }  // namespace
 
 Measures measure_bodies(const WorldState& world, std::size_t first, std::size_t count) {
@@ -50,7 +64,10 @@ Measures measure_bodies(const WorldState& world, std::size_t first, std::size_t 
   std::size_t strains = 0;
   for (std::size_t i = first; i < first + count; ++i) {
     add_motion(world, i, sum);
-    strains += add_springs(world.bodies[i], world.particles_of(world.bodies[i]), sum);
+    const Body& body = world.bodies[i];
+    strains += body.kind == Body::Kind::fabric
+                   ? add_threads(body.fabric, world.particles_of(body), world.substep, sum)
+                   : add_springs(body, world.particles_of(body), sum);
   }
   sum.mean_strain /= std::max<double>(static_cast<double>(strains), 1);
   return sum;

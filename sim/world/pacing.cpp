@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/core/limits.hpp"
+#include "sim/world/fabric.hpp"
 #include "sim/world/workspace.hpp"
 
 namespace kinelab::sim {
@@ -34,7 +35,9 @@ int substeps_in(const WorldState& world, double dt) {
   double substeps = 1;
   for (std::size_t i = 0; i < world.bodies.size(); ++i) {
     const Body::Kind kind = world.bodies[i].kind;
-    if (kind == Body::Kind::ball) continue;
+    if (kind == Body::Kind::fabric)
+      substeps = std::max(substeps, std::ceil(dt * substep_rate_of_fabric(world, i) - 1e-3));
+    if (kind == Body::Kind::ball || kind == Body::Kind::fabric) continue;
     // The stiffest vibration of a rope runs along it unseen, and is not worth following closely.
     const std::size_t particles = kind == Body::Kind::rope ? limits::spring_particles : work.body_particles;
     substeps = std::max(substeps, substeps_for(stable_step(dynamics_of(world, i)), particles, scheme, dt));
@@ -70,6 +73,10 @@ int pushes_in(const WorldState& world, float duration, int substeps) {
   for (const Body& body : world.bodies) {
     if (body.shape->triangles.empty()) continue;
     const float spring = body.material.spring, mass = body.mean_mass();
+    if (body.kind == Body::Kind::fabric) {
+      rate = std::max(rate, (is_moving ? 0.5F : pushes_per_radian) * std::sqrt(spring / mass));
+      continue;
+    }
     const bool may_hurry = is_moving && body.material.damper >= enough_damping * std::sqrt(spring * mass);
     rate = std::max(rate,
                     (may_hurry ? hurried_pushes_per_radian : pushes_per_radian) * std::sqrt(spring / mass));

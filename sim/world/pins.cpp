@@ -38,11 +38,12 @@ Attachment attachment_to(const WorldState& world, std::size_t particle, BodyId o
 }
 
 // The sum of all that pulls on some fixed particles of a body.
-glm::dvec3 load_on(const WorldState& world, const PinDef& def) {
+glm::dvec3 load_on(const WorldState& world, const Pin& pin) {
+  const PinDef& def = pin.def;
   const Body& body = world.body(def.body);
   const std::span<const PackedParticle> particles = world.particles_of(body);
   std::vector<bool> is_held(body.size());
-  glm::dvec3 load(0);
+  glm::dvec3 load = pin.fabric_load;
   for (const std::size_t particle : def.particles) {
     is_held[particle] = true;
     load.y -= body.mass_of(particle) * world.def.gravity;
@@ -62,6 +63,7 @@ glm::dvec3 load_on(const WorldState& world, const PinDef& def) {
   for (const Attachment& attachment : world.attachments)
     load += glm::dvec3(attachment.mean_force) *
             ((holds(attachment.particle) ? 1.0 : 0.0) - (holds(attachment.anchor) ? 1.0 : 0.0));
+  if (body.kind == Body::Kind::fabric) return load;  // its load has the forces in it
   for (const ForceDef& force : world.forces) {
     if (force.body != def.body || world.time < force.start || world.time >= force.until) continue;
     for (const std::size_t particle : force.particles) {
@@ -133,7 +135,7 @@ glm::vec3 force_of_pin(const WorldState& world, PinId id) {
   require_index("pin", static_cast<std::int64_t>(id), world.pins.size());
   const Pin& pin = world.pins[static_cast<std::size_t>(id)];
   if (pin.has_let_go) return glm::vec3(0);
-  if (!std::holds_alternative<BodyId>(pin.def.to)) return -load_on(world, pin.def);
+  if (!std::holds_alternative<BodyId>(pin.def.to)) return -load_on(world, pin);
   glm::vec3 sum(0);
   for (std::size_t i = 0; i < world.attachments.size(); ++i) {
     if (world.pin_of_attachment[i] == id) sum += world.attachments[i].mean_force;

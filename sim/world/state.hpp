@@ -15,6 +15,7 @@ struct Pin {
   PinDef def;
   std::vector<glm::vec3> places;  // of its particles, in the frame of the collider that holds them
   bool has_let_go = false;
+  glm::vec3 fabric_load{0};  // N, with which the rest of a piece of fabric pulled on them in the last substep
 };
 
 struct Hand {
@@ -57,6 +58,7 @@ struct WorldState {
   double rounds_per_second = round_rate::least;
   float mean_speed = 0;  // m/s, of the particles in the last round
   int substeps_taken = 0;
+  double substep = 0;  // s, of the last step that had any
   Stillness stillness;
   Mishaps mishaps;
 

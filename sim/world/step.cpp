@@ -10,6 +10,7 @@
 #include "sim/core/parallel.hpp"
 #include "sim/world/calming.hpp"
 #include "sim/world/divergence.hpp"
+#include "sim/world/fabric.hpp"
 #include "sim/world/forces.hpp"
 #include "sim/world/pacing.hpp"
 #include "sim/world/pins.hpp"
@@ -24,7 +25,7 @@ struct Round {
   float h;  // s, of each substep
   int substeps;
   double end;  // s, on the world's clock
-  bool may_retake_for_impact;
+  bool ends_step, may_retake_for_impact;
 
   float duration() const { return h * static_cast<float>(substeps); }
 };
@@ -59,6 +60,9 @@ void move_bodies(WorldState& world, float h, int substeps) {
       const Body& body = world.bodies[i];
       if (body.kind == Body::Kind::ball) {
         move_ball(dynamics_of(world, i), world.particles[body.first], h);
+      } else if (body.kind == Body::Kind::fabric) {
+        work.bodies[i].fabric_solver.advance(std::span(world.particles).subspan(body.first, body.size()),
+                                             substeps);
       } else {
         work.bodies[i].solver.advance(dynamics_of(world, i), world.scheme,
                                       std::span(world.particles).subspan(body.first, body.room()), h,
@@ -147,10 +151,12 @@ Result take_round(WorldState& world, const Round& round) {
   Grip grip(world, round.duration());
   carry_pinned_particles(world, round.end, round.duration());
   if (world.workspace->has_contact) save_for_retake(world);
+  start_fabrics(world, round.h, round.substeps, round.ends_step);
 
   take_substeps(world, round);
 
   finish_colliders(world, round);
+  if (round.ends_step) note_loads_of_fabrics(world);
   check_for_divergence(world, round.h);
   grip.yield();
   if (world.workspace->has_contact) return resolve_contact(world, round);
@@ -160,12 +166,12 @@ Result take_round(WorldState& world, const Round& round) {
 
 void take_rounds(WorldState& world, double dt) {
   const int substeps = world.substeps_taken = substeps_in(world, dt);
-  const double start = world.time, h = dt / substeps;
+  const double start = world.time, h = world.substep = dt / substeps;
   for (Attachment& attachment : world.attachments) attachment.impulse = glm::vec3(0);
   for (int done = 0, impacts = 0; done < substeps;) {
     const int taken = (substeps - done) / rounds_in(world, h, substeps - done);
     const Round round{static_cast<float>(h), taken, start + dt * (done + taken) / substeps,
-                      impacts < round_rate::most_retakes_for_impacts};
+                      done + taken == substeps, impacts < round_rate::most_retakes_for_impacts};
     const Result result = take_round(world, round);
     impacts = result == Result::missed_an_impact ? impacts + 1 : 0;
     if (result != Result::kept) continue;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/world/fabric.hpp"
+
 namespace kinelab::sim {
 
 namespace {
@@ -49,6 +51,11 @@ Proxy proxy_of(const WorldDef& def, const Body& body) {
     proxy.neighbours = 1 + static_cast<std::int32_t>(std::min(4 * body.radius / springs[0].rest, 1e9F));
   } else if (proxy.surface != nullptr) {
     proxy.thickness = proxy.has_triangles ? proxy.surface->thickness : tolerances.most_thickness;
+  }
+  if (const float thickness = body.fabric.material.thickness; thickness > 0) {
+    proxy.obstacles.clearance = thickness / 2;
+    if (proxy.surface != nullptr)
+      proxy.thickness = std::min(thickness / tolerances.rest_share, body.fabric.most_thickness());
   }
   return proxy;
 }
@@ -101,6 +108,7 @@ Workspace& prepare(WorldState& world) {
   }
   for (const Collider& collider : world.colliders) work.proxies.add(proxy_of(collider));
   note_pins(world, work);
+  support_fabrics(world);
   work.round.forget();
   work.is_stale = false;
   return work;

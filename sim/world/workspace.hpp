@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/core/thread_limit.hpp"
+#include "sim/fabric/fabric_solver.hpp"
 #include "sim/springs/spring_solver.hpp"
 #include "sim/world/state.hpp"
 
@@ -10,6 +11,7 @@ namespace kinelab::sim {
 struct Workspace {
   struct ForBody {
     SpringSolver solver;
+    FabricSolver fabric_solver;
     Vec3Array outside_force;  // N
     bool is_pushed = false;
   };

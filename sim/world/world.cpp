@@ -122,6 +122,13 @@ void World::change(BodyId body, const SpringMaterial& material) {
   note_change(*state_);
 }
 
+void World::change(BodyId body, const FabricMaterial& material) {
+  Body& own = thing(state_->bodies, body, "body");
+  if (own.kind == Body::Kind::fabric && material == own.fabric.material) return;
+  own.set_material(material);
+  note_change(*state_);
+}
+
 void World::change(BodyId body, BodyDef def) {
   Body& own = thing(state_->bodies, body, "body");
   Body changed = make_body(std::move(def)).body;

@@ -5,6 +5,7 @@
 
 #include "sim/core/bytes.hpp"
 #include "sim/core/require.hpp"
+#include "sim/world/fabric.hpp"
 #include "sim/world/measures.hpp"
 #include "sim/world/pins.hpp"
 #include "sim/world/sleep.hpp"
@@ -41,6 +42,7 @@ std::vector<std::string> World::warnings() const {
                     "use a more even mesh, or gentler forces",
                     *time));
   }
+  add_warnings_of_fabrics(*state_, warnings);
   return warnings;
 }
 
@@ -62,10 +64,7 @@ std::vector<BodyId> World::bodies() const {
 
 const Shape& World::shape(BodyId body) const { return *state_->body(body).shape; }
 
-std::span<const Spring> World::springs(BodyId body) const {
-  const Body& own = state_->body(body);
-  return own.kind == Body::Kind::rope ? own.shape->springs : own.network->springs;
-}
+std::span<const Spring> World::springs(BodyId body) const { return state_->body(body).visible_springs(); }
 
 std::size_t World::size(BodyId body) const { return state_->body(body).size(); }
 float World::radius(BodyId body) const { return state_->body(body).radius; }
@@ -91,6 +90,15 @@ void World::copy_positions(BodyId body, std::vector<glm::vec3>& positions) const
 float World::strain(BodyId body, const Spring& spring) const {
   state_->index_of(body, std::max(spring.a, spring.b));
   return strain_of(spring, state_->particles_of(state_->body(body)));
+}
+
+std::vector<FabricStrain> World::strains(BodyId fabric) const {
+  const Body& own = state_->body(fabric);
+  require(own.kind == Body::Kind::fabric, "body {} is not fabric", static_cast<std::uint32_t>(fabric));
+  std::vector<FabricStrain> strains;
+  for (const FabricMesh::Triangle& triangle : own.fabric.mesh->triangles)
+    strains.push_back(strain_of(triangle, state_->particles_of(own)));
+  return strains;
 }
 
 glm::quat World::orientation(BodyId ball) const { return rotation_of(*state_, ball).orientation; }

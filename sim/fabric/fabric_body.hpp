@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/fabric/bending.hpp"
+#include "sim/fabric/geodesics.hpp"
+
+namespace kinelab::sim {
+
+// What follows from the particles that are fixed.
+struct FabricSupport {
+  FabricSupport(const FabricMesh& mesh, std::vector<std::uint32_t> fixed_particles);
+
+  std::vector<std::uint32_t> fixed;  // in rising order
+  Bending bending;
+  std::vector<Geodesic> to_fixed;  // empty if none is
+};
+
+// A piece of fabric, apart from where its particles are.
+struct Fabric {
+  // Makes the support again, unless it is for these already.
+  void fix(std::vector<std::uint32_t> particles);
+
+  // The longest substep, in seconds, that keeps the threads stiff. `load` is in newtons: what it may have to
+  // carry besides its own weight.
+  double thread_substep(double gravity, double load) const;
+  // The longest time, in seconds, for which the force of bending can be held. It may be infinite.
+  double bending_period() const;
+  // N/m: the most that a typical thread can have, in substeps of h seconds.
+  double stiffness_cap(double h) const { return material.density / (mesh->fineness * h * h); }
+  // The strain at which tethers become taut. It may be infinite.
+  float tether_strain(float gravity) const;
+  // m; with more, neighbouring triangles would touch when it bends.
+  float most_thickness() const { return 0.6F / static_cast<float>(std::sqrt(2 * mesh->fineness)); }
+  // J, as of substeps of h seconds.
+  double energy(std::span<const PackedParticle> particles, double h) const;
+
+  FabricMaterial material;
+  std::shared_ptr<const FabricMesh> mesh;
+  std::shared_ptr<const FabricSupport> support;
+};
+
+}  // namespace kinelab::sim

@@ -1,0 +1,108 @@
+#include "sim/fabric/fabric_mesh.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <glm/matrix.hpp>
+#include <numeric>
+
+#include "sim/core/require.hpp"
+
+namespace kinelab::sim {
+
+namespace {
+
+FabricMesh::Triangle woven(std::span<const glm::vec3> positions, glm::uvec3 corner, glm::dvec3 warp) {
+  const glm::dvec3 origin = positions[corner.x];
+  const glm::dvec3 first = glm::dvec3(positions[corner.y]) - origin,
+                   second = glm::dvec3(positions[corner.z]) - origin;
+  const glm::dvec3 normal = cross(first, second);
+  require(length(normal) > 0, "the triangle of particles {}, {} and {} has no area", corner.x, corner.y,
+          corner.z);
+  // A triangle that faces along the warp has no trace of it, so it takes that of another axis.
+  glm::dvec3 weft = cross(normal, warp);
+  if (length(weft) <= 1e-4 * length(normal) * length(warp))
+    weft = cross(normal, std::abs(warp.x) < 0.7 * length(warp) ? glm::dvec3(1, 0, 0) : glm::dvec3(0, 1, 0));
+  weft = normalize(weft);
+  warp = normalize(cross(weft, normal));
+  const glm::dmat2 gradients =
+      inverse(glm::dmat2(dot(first, warp), dot(first, weft), dot(second, warp), dot(second, weft)));
+  return {corner, gradients[0], gradients[1], static_cast<float>(length(normal) / 2)};
+}
+
+// Cuts the particles, in this order, into equal slabs.
+void cut_into_slabs(FabricMesh& mesh, std::span<const std::uint32_t> order, std::size_t count) {
+  std::vector<std::size_t> slab_of(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) slab_of[order[i]] = i * count / order.size();
+  std::vector<FabricMesh::Slab> slabs(count);
+  std::vector<std::uint32_t> seam;
+  for (std::uint32_t i = 0; i < order.size(); ++i) slabs[slab_of[i]].particles.push_back(i);
+  for (std::uint32_t i = 0; i < mesh.triangles.size(); ++i) {
+    const glm::uvec3 corner = mesh.triangles[i].corner;
+    const bool is_inside = slab_of[corner.x] == slab_of[corner.y] && slab_of[corner.x] == slab_of[corner.z];
+    (is_inside ? slabs[slab_of[corner.x]].triangles : seam).push_back(i);
+  }
+  if (!mesh.slabs.empty() && 2 * seam.size() >= mesh.seam_triangles.size()) return;
+  mesh.slabs = std::move(slabs);
+  mesh.seam_triangles = std::move(seam);
+}
+
+// Slabs that are runs of the particles' own order keep to their own lines of the cache, so an order along an
+// axis is taken only if its seams are much shorter.
+void choose_slabs(FabricMesh& mesh) {
+  constexpr std::size_t least_to_share = 1500, least_triangles = 12000, most_slabs = 8;
+  const std::size_t size = mesh.triangles.size();
+  const std::size_t count =
+      size < least_to_share ? 1
+                            : std::clamp<std::size_t>(std::bit_floor(size / least_triangles), 2, most_slabs);
+  std::vector<std::uint32_t> order(mesh.rest.size());
+  std::iota(order.begin(), order.end(), 0);
+  cut_into_slabs(mesh, order, count);
+  for (int axis = 0; axis < 3 && count > 1; ++axis) {
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return mesh.rest[i][axis]; });
+    cut_into_slabs(mesh, order, count);
+  }
+}
+
+// The side of a square is 1/√2 of its diagonal, and a strip is as long as its own. The two ends of a long
+// line through the mesh are found by going twice to the farthest point.
+double extent_of(std::span<const glm::vec3> positions, double area) {
+  const auto farthest_from = [&](glm::vec3 from) {
+    return std::ranges::max(positions, {}, [&](glm::vec3 to) { return glm::distance(from, to); });
+  };
+  const glm::vec3 end = farthest_from(positions[0]);
+  const double diagonal = glm::distance(end, farthest_from(end));
+  return std::sqrt(std::max(diagonal * diagonal - area, diagonal * diagonal / 2));
+}
+
+}  // namespace
+
+FabricMesh::FabricMesh(std::span<const glm::vec3> positions, std::span<const glm::uvec3> corners,
+                       std::span<const glm::vec3> warp, bool rests_curved)
+    : rest(positions.begin(), positions.end()), particle_area(positions.size()), keeps_curves(rests_curved) {
+  for (const glm::uvec3& corner : corners) {
+    const Triangle& added =
+        triangles.emplace_back(woven(positions, corner, warp[warp.size() == 1 ? 0 : triangles.size()]));
+    area += added.area;
+    for (int i = 0; i < 3; ++i) particle_area[corner[i]] += added.area / 3;
+  }
+  const auto unused = std::ranges::find(particle_area, 0.0F);
+  require(unused == particle_area.end(), "position {} is in no triangle", unused - particle_area.begin());
+  for (const auto& [corner, along, across, own_area] : triangles) {
+    const glm::vec3 weights =
+        own_area / glm::vec3(particle_area[corner.x], particle_area[corner.y], particle_area[corner.z]);
+    fineness += own_area / area * (weighted_square(along, weights) + weighted_square(across, weights)) / 2;
+  }
+  extent = extent_of(positions, area);
+  choose_slabs(*this);
+}
+
+FabricStrain strain_of(const FabricMesh::Triangle& triangle, std::span<const PackedParticle> particles) {
+  const glm::vec3 origin = particles[triangle.corner.x].position;
+  const glm::mat2x3 edges(glm::vec3(particles[triangle.corner.y].position) - origin,
+                          glm::vec3(particles[triangle.corner.z].position) - origin);
+  const glm::vec3 warp = edges * triangle.warp, weft = edges * triangle.weft;
+  const float sine = dot(warp, weft) / (length(warp) * length(weft) + 1e-30F);
+  return {length(warp) - 1, length(weft) - 1, std::asin(std::clamp(sine, -1.0F, 1.0F))};
+}
+
+}  // namespace kinelab::sim

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "sim/contact/obstacles.hpp"
+#include "sim/fabric/bending.hpp"
+
+// The vector kernels of fabric. In a batch or a block, the lanes from `size` on repeat the last one in use,
+// and so write the same result again.
+namespace kinelab::sim::fabric_kernels {
+
+// Triangles that share no particle. The fields are those of FabricMesh::Triangle.
+struct alignas(64) TriangleBatch {
+  std::uint32_t corner[3][max_lanes];
+  float warp[2][max_lanes], weft[2][max_lanes], area[max_lanes];
+  float inverse_mass[3][max_lanes];  // 1/kg, or 0 if it is fixed
+  std::size_t size;
+};
+
+struct alignas(64) ParticleBlock {
+  std::uint32_t particle[max_lanes];
+  float inverse_mass[max_lanes];
+  std::uint32_t anchor[max_lanes];
+  float to_anchor[max_lanes], to_hand[max_lanes];  // m: the lengths of its two tethers
+  float pull[max_lanes];                           // m, by which the first drew it back in the last substep
+  std::size_t size;
+};
+
+// N/m, but for the last, which is squeezed_stiffness().
+struct Stiffness {
+  float warp, weft, shear, squeezed;
+};
+
+// One pass over the triangles, which changes the velocities for a substep of h seconds. If there are
+// `impulses`, what each particle is given, in N·s, is added to them.
+void pull_threads(std::span<const TriangleBatch> batches, const Stiffness& stiffness, float h,
+                  PackedParticle* particles, glm::vec4* impulses);
+
+struct Air {
+  glm::vec3 velocity;
+  float coefficient;
+  float density;   // kg/m², of the fabric
+  float duration;  // s, for which the force will be held
+};
+void add_air_drag(std::span<const TriangleBatch> batches, const Air& air, const PackedParticle* particles,
+                  glm::vec4* forces);
+
+// Sets the force on each chosen particle to its outside force, plus that of bending.
+void bend(std::span<const std::uint32_t> chosen, const Bending& bending, float stiffness,
+          const glm::vec4* positions, const glm::vec4* normals, const glm::vec4* outside_forces,
+          glm::vec4* forces);
+
+// Adds its kick to each chosen particle's velocity.
+void kick(std::span<const std::uint32_t> chosen, const glm::vec4* kicks, PackedParticle* particles);
+
+struct Flight {
+  float h;     // s
+  float drag;  // 1/s
+  Obstacles obstacles;
+  const glm::vec4* anchors;  // where each will be after the substep, or null if there are none
+  const glm::vec4* hand;     // likewise
+};
+void move(std::span<ParticleBlock> blocks, const Flight& flight, PackedParticle* particles);
+
+}  // namespace kinelab::sim::fabric_kernels
