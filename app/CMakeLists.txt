@@ -5,6 +5,7 @@
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/*)
 kinelab_library(kinelab_scenes)
 kinelab_sources(kinelab_scenes scene/*.cpp gallery/*.cpp terminal/*.cpp OPTIONS -O1)
+kinelab_sources(kinelab_scenes cloth/*.cpp)
 kinelab_sources(kinelab_scenes simulation/*.cpp scene_file/*.cpp OPTIONS -O1 READERS)
 kinelab_hot_sources(gallery/fluid_views.cpp gallery/particles.cpp gallery/soft/soft_scene.cpp scene_file/view.cpp)
 kinelab_embed(kinelab_scenes kinelab::app::embedded_asset ${assets})

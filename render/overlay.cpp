@@ -111,8 +111,9 @@ void Overlay::add_color_bar(const ColorBar& bar, glm::vec2 size, Color ink, Colo
          color_at(bar.colors, 1 - static_cast<float>(row) / height));
   }
   for (const float share : {0.0F, 0.5F, 1.0F}) {
-    write(fmt::format("{:.3g}", glm::mix(bar.high, bar.low, share)),
-          {corner.x + 1.3F * em_, top + share * height}, ink);
+    const float value = bar.is_logarithmic ? bar.high * std::pow(bar.low / bar.high, share)
+                                           : glm::mix(bar.high, bar.low, share);
+    write(fmt::format("{:.3g}", value), {corner.x + 1.3F * em_, top + share * height}, ink);
   }
 }
 

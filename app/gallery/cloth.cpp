@@ -1,4 +1,4 @@
-#include "app/gallery/soft/soft_scene.hpp"
+#include "app/gallery/soft/cloth_scene.hpp"
 
 namespace kinelab::app {
 
@@ -13,15 +13,16 @@ struct ClothParameters : SheetParameters {
                          .friction = 0.3,
                          .force = 0.95,
                          .force_steps = 30,
-                         .may_sleep = true},
+                         .may_sleep = true,
+                         .offers_fabric = true},
                         {.columns = 65, .rows = 65, .width = 1, .depth = 1, .shear = 0.02, .bend = 1}) {}
 };
 
-class Cloth : public SceneOf<Cloth, SoftScene> {
+class Cloth : public SceneOf<Cloth, ClothScene> {
  public:
   static inline const ClothParameters param;
 
-  explicit Cloth(const Settings& settings) : SceneOf(param, param.level_sheet(settings, 0)) {}
+  explicit Cloth(const Settings& settings) : SceneOf(param, settings, param.level_sheet(settings, 0)) {}
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
     push(settings, param.middle(settings), {0, 1, 0});
@@ -33,23 +34,23 @@ class Cloth : public SceneOf<Cloth, SoftScene> {
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    draw_body(settings, fabric(render::palette::red), 0.012F, list);
+    draw_body(settings, gingham(render::palette::red), 0.012F, list);
   }
 };
 
 }  // namespace
 
 SceneType cloth_scene() {
-  Declaration scene{
-      .name = "cloth",
-      .category = "Cloth",
-      .summary = "A sheet on the ground, to pull up and let fall in folds",
-      .advice =
-          "Press r to pull the middle up, or drag any point. Change the spring with 1 and 2 while it falls."};
+  Declaration scene{.name = "cloth",
+                    .category = "Cloth",
+                    .summary = "A sheet on the ground, to pull up and let fall in folds",
+                    .advice =
+                        "Press r to pull the middle up, or drag any point. Change the spring with 1 and 2 "
+                        "while it falls, or choose a real fabric."};
   SoftScene::declare(scene, "Pull the centre particle straight up");
   scene.presets = {
       {"silk",
-       "Light, with fine folds",
+       "Light springs, with fine folds",
        {{"mass", "0.08"}, {"shear", "0.005"}, {"bend", "0.05"}, {"force", "0.36"}}},
       {"paper",
        "It cannot shear, so it creases and stays standing",

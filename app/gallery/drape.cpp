@@ -1,5 +1,5 @@
 #include "app/gallery/imported_mesh.hpp"
-#include "app/gallery/soft/soft_scene.hpp"
+#include "app/gallery/soft/cloth_scene.hpp"
 #include "app/gallery/up_axis.hpp"
 
 namespace kinelab::app {
@@ -10,6 +10,7 @@ constexpr glm::vec3 box_half_size(0.2F, 0.25F, 0.2F);  // m
 constexpr float sphere_radius = 0.25F;
 constexpr glm::vec3 collider_center(0, 0.25F, 0);
 constexpr float drop_height = 0.62F;
+const Assignment mesh_spring{"spring", "40"}, mesh_damper{"damper", "0.01"};  // for a mesh that is opened
 
 sim::BodyDef cloth_of(const ImportedMesh& mesh) {
   sim::Shape shape = sim::mesh_shape(mesh.positions(), mesh.triangles());
@@ -28,7 +29,8 @@ struct DrapeParameters : SheetParameters {
              .friction = 0.6,
              .force = 0.35,
              .force_steps = 30,
-             .may_sleep = true},
+             .may_sleep = true,
+             .offers_fabric = true},
             {.columns = 55, .rows = 55, .width = 1.1, .depth = 1.1, .shear = 0.003, .bend = 0.003}) {}
 
   Text file = scene.file("file", "An .obj mesh to drape in place of the sheet, scaled to `width`");
@@ -41,20 +43,20 @@ struct DrapeParameters : SheetParameters {
                    "slide has friction; revert puts what meets the collider back where it met it");
 };
 
-class Drape : public SceneOf<Drape, SoftScene> {
+class Drape : public SceneOf<Drape, ClothScene> {
  public:
   static inline const DrapeParameters param;
 
   explicit Drape(const Settings& settings) : Drape(settings, import_mesh(settings)) {}
   Drape(const Settings& settings, std::shared_ptr<const ImportedMesh> mesh)
-      : SceneOf(param, mesh ? cloth_of(*mesh) : param.level_sheet(settings, drop_height)),
+      : SceneOf(param, settings, mesh ? cloth_of(*mesh) : param.level_sheet(settings, drop_height)),
         mesh_(std::move(mesh)),
-        collider_(world_.add(sim::ColliderDef{
-            is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
-            {collider_center}})) {}
+        collider_(add(
+            {is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
+             {collider_center}})) {}
 
   void configure(const Settings& settings) override {
-    SoftScene::configure(settings);
+    ClothScene::configure(settings);
     world_.set_friction(collider_, settings.real(param.friction), settings[param.contact] == "revert");
   }
 
@@ -76,7 +78,7 @@ class Drape : public SceneOf<Drape, SoftScene> {
     return result;
   }
   std::vector<std::string> warnings() const override {
-    std::vector<std::string> all = SoftScene::warnings();
+    std::vector<std::string> all = ClothScene::warnings();
     if (mesh_) all.insert(all.begin(), mesh_->warnings().begin(), mesh_->warnings().end());
     return all;
   }
@@ -87,10 +89,15 @@ class Drape : public SceneOf<Drape, SoftScene> {
     } else {
       list.spheres.push_back({collider_center, sphere_radius, render::palette::grey});
     }
-    draw_body(settings, fabric(render::palette::blue), 0.012F, list);
+    draw_body(settings, gingham(render::palette::blue), 0.012F, list);
   }
 
  private:
+  std::vector<glm::vec3> warp() const override { return mesh_ ? mesh_->warp() : std::vector<glm::vec3>(); }
+  bool is_chosen(const Assignment& change) const override {
+    return !mesh_ || (change != mesh_spring && change != mesh_damper);
+  }
+
   static bool is_box(const Settings& settings) { return settings[param.collider] == "box"; }
 
   // The user's mesh, just above the collider, or null for the plain sheet.
@@ -107,7 +114,7 @@ class Drape : public SceneOf<Drape, SoftScene> {
 
 std::optional<std::vector<Assignment>> open_mesh(const std::string& path, std::string_view extension) {
   if (extension != ".obj") return {};
-  return {{{"file", path}, {"collider", "sphere"}, {"spring", "40"}, {"damper", "0.01"}}};
+  return {{{"file", path}, {"collider", "sphere"}, mesh_spring, mesh_damper}};
 }
 
 }  // namespace
@@ -122,6 +129,7 @@ SceneType drape_scene() {
   SoftScene::declare(scene, "Lift the first particle, up and a little outward");
   scene.presets = {
       {"sphere", "Over a ball", {{"collider", "sphere"}}},
+      {"denim", "A real fabric, over a ball", {{"fabric", "denim"}, {"collider", "sphere"}}},
       {"canvas", "Stiff against shear and bending", {{"shear", "0.5"}, {"bend", "0.3"}}},
       {"sticky", "The simplest contact there is", {{"collider", "sphere"}, {"contact", "revert"}}}};
   return make_scene_type<Drape>(scene, open_mesh);

@@ -1,4 +1,4 @@
-#include "app/gallery/soft/soft_scene.hpp"
+#include "app/gallery/soft/cloth_scene.hpp"
 
 namespace kinelab::app {
 
@@ -12,7 +12,8 @@ struct HangingClothParameters : SheetParameters {
                          .drag = 1.2,
                          .friction = 0.4,
                          .force = 1.5,
-                         .force_steps = 15},
+                         .force_steps = 15,
+                         .offers_fabric = true},
                         {.columns = 51, .rows = 51, .width = 1, .depth = 1, .shear = 0.002, .bend = 0.002}) {
     scene[pinned].initial = std::vector<double>{0, 50};
     scene[pinned].help += "; by default both ends of the first row";
@@ -31,15 +32,16 @@ struct HangingClothParameters : SheetParameters {
                           .non_negative();
 };
 
-class HangingCloth : public SceneOf<HangingCloth, SoftScene> {
+class HangingCloth : public SceneOf<HangingCloth, ClothScene> {
  public:
   static inline const HangingClothParameters param;
 
   explicit HangingCloth(const Settings& settings)
-      : SceneOf(param, param.level_sheet(settings, height_of_pins(settings))),
+      : SceneOf(param, settings, param.level_sheet(settings, height_of_pins(settings))),
         columns_(settings[param.columns]) {}
 
   void refine(Declaration& declaration) override {
+    ClothScene::refine(declaration);
     declaration[param.pinned].initial = std::vector<double>{0, columns_ - 1};
   }
 
@@ -63,7 +65,7 @@ class HangingCloth : public SceneOf<HangingCloth, SoftScene> {
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    draw_body(settings, fabric(render::palette::teal), 0.016F, list);
+    draw_body(settings, gingham(render::palette::teal), 0.016F, list);
     list.stage.ground = settings[param.ground];
   }
 
@@ -85,20 +87,22 @@ SceneType hanging_cloth_scene() {
                         "Turn up the wind. Show each kind of spring under View, and set its scale to 0 to "
                         "see what it was for."};
   SoftScene::declare(scene, "Poke the middle along +z");
-  scene.presets = {{"breeze", "Washing on a line", {{"wind", "2.5"}, {"drag", "0.3"}}},
-                   {"springs",
-                    "A coarse sheet with every spring drawn",
-                    {{"columns", "11"},
-                     {"rows", "11"},
-                     {"spring", "100"},
-                     {"shear", "0.1"},
-                     {"bend", "0.05"},
-                     {"show_structural", "true"},
-                     {"show_shear", "true"},
-                     {"show_bend", "true"}}},
-                   {"stretchy",
-                    "Soft springs, coloured by strain",
-                    {{"spring", "80"}, {"damper", "0.01"}, {"shear", "0.3"}, {"show_strain", "true"}}}};
+  scene.presets = {
+      {"breeze", "Washing on a line", {{"wind", "2.5"}, {"drag", "0.3"}}},
+      {"springs",
+       "A coarse sheet with every spring drawn",
+       {{"columns", "11"},
+        {"rows", "11"},
+        {"spring", "100"},
+        {"shear", "0.1"},
+        {"bend", "0.05"},
+        {"show_structural", "true"},
+        {"show_shear", "true"},
+        {"show_bend", "true"}}},
+      {"stretchy",
+       "Soft springs, coloured by strain",
+       {{"spring", "80"}, {"damper", "0.01"}, {"shear", "0.3"}, {"show_strain", "true"}}},
+      {"jersey", "A real knit, coloured by strain", {{"fabric", "jersey"}, {"show_strain", "true"}}}};
   return make_scene_type<HangingCloth>(scene);
 }
 

@@ -3,6 +3,7 @@
 #include <glm/mat3x3.hpp>
 #include <span>
 
+#include "app/cloth/weave.hpp"
 #include "app/scene/scene.hpp"
 #include "sim/io/obj_surface.hpp"
 
@@ -23,6 +24,8 @@ class ImportedMesh : public ObjLayout {
   // On the stage, with each seam's vertices joined. The triangles face outward or upward.
   const std::vector<glm::vec3>& positions() const { return positions_; }
   const std::vector<glm::uvec3>& triangles() const { return triangles_; }
+  // For each triangle, from its texture; see texture_warp().
+  std::vector<glm::vec3> warp() const { return texture_warp(surface_, positions_); }
   // Holds the mesh as it starts, and the ground that it falls to.
   Framing framing() const { return framing_; }
   // What was skipped in the file, and what was done to the mesh.

@@ -1,4 +1,4 @@
-#include "app/gallery/soft/soft_scene.hpp"
+#include "app/gallery/soft/cloth_scene.hpp"
 #include "sim/core/random.hpp"
 
 namespace kinelab::app {
@@ -14,17 +14,19 @@ struct PileParameters : SheetParameters {
                          .friction = 0.6,
                          .force = 2,
                          .force_steps = 40,
-                         .may_sleep = true},
+                         .may_sleep = true,
+                         .offers_fabric = true},
                         {.columns = 23, .rows = 111, .width = 0.5, .depth = 2.5, .shear = 0.2, .bend = 0.2}) {
     scene[depth].help = "The strip's height";
   }
 };
 
-class Pile : public SceneOf<Pile, SoftScene> {
+class Pile : public SceneOf<Pile, ClothScene> {
  public:
   static inline const PileParameters param;
 
-  explicit Pile(const Settings& settings) : SceneOf(param, sim::ShapeDef{upright_strip(settings)}) {}
+  explicit Pile(const Settings& settings)
+      : SceneOf(param, settings, sim::ShapeDef{upright_strip(settings)}) {}
 
   void press_key(std::string_view /*key*/, Settings& settings) override {
     push(settings, settings[param.columns] / 2, {0, 1, 0});

@@ -79,7 +79,7 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
 
   void draw(const Settings& settings, render::DrawList& list) const override {
     using namespace render::palette;
-    draw_body(settings, fabric(blue), 0.025F, list);
+    draw_body(settings, gingham(blue), 0.025F, list);
     list.stage.ground = settings[param.ground];
     for (const double corner : corners_) {
       const glm::vec3 top = world_.shape(body_).positions[static_cast<std::size_t>(corner)];

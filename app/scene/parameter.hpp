@@ -54,7 +54,8 @@ struct Parameter {
   std::size_t list_length = 0;  // 0 for any
 
   bool needs_restart = false;
-  bool moves_defaults = false;  // of other parameters, so that Scene::refine is called again when it changes
+  bool refines_others = false;  // so Scene::refine is called again when it changes
+  bool is_idle = false;         // with the present settings, so the window hides it
   std::string raise_key, lower_key;
   std::string switches_off;  // a toggle that becomes false when a user sets this one
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/scene_file/fabric_keys.hpp"
 #include "app/scene_file/selection.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/io/text.hpp"
@@ -9,17 +10,6 @@
 namespace kinelab::app {
 
 namespace {
-
-double area_of(const sim::Shape& shape) {
-  double area = 0;
-  for (const glm::uvec3& t : shape.triangles) {
-    const glm::dvec3 corner = shape.positions[t.x];
-    area +=
-        length(cross(glm::dvec3(shape.positions[t.y]) - corner, glm::dvec3(shape.positions[t.z]) - corner)) /
-        2;
-  }
-  return area;
-}
 
 std::size_t place_in_file(const ThingValues& values, const Thing& other) {
   return &other - values.file().things.data();
@@ -33,9 +23,6 @@ void add_placed(Part& part, const ThingValues& values, sim::World& world) {
   }
   sim::BodyDef def = body_def(values, part.mesh.get());
   part.body = values.blame("", [&] { return world.add(std::move(def)); });
-  if (part.kind() != ThingKind::Id::cloth) return;
-  part.area = area_of(world.shape(part.body));
-  update(part, values, world);
 }
 
 void add_pin(Part& pin, const ThingValues& values, std::span<const Part> parts, sim::World& world) {
@@ -58,6 +45,12 @@ void add_force(Part& force, const ThingValues& values, sim::World& world) {
     values.fail("key", fmt::format("it takes one letter or digit, not {}", sim::in_quotes(key)));
   force.force = world.add(sim::ForceDef{force.body});
   update(force, values, world);
+}
+
+void add_shadow(Part& shadow, const ThingValues& values, std::span<const Part> parts) {
+  const auto is_cloth = [](const ThingKind& kind) { return kind.id == ThingKind::Id::cloth; };
+  shadow.selects_from = place_in_file(values, values.named_by("body", is_cloth, "a cloth"));
+  shadow.body = parts[shadow.selects_from].body;
 }
 
 void update_force(const Part& force, const ThingValues& values, sim::World& world) {
@@ -99,8 +92,9 @@ std::vector<Part> assemble(const Settings& settings, sim::World& world) {
     if (has_a_place(*part.thing->kind)) add_placed(part, {settings, *part.thing}, world);
   }
   for (Part& part : parts) {
-    if (part.thing->kind->find("body") == nullptr) continue;
     const ThingValues values(settings, *part.thing);
+    if (part.kind() == ThingKind::Id::shadow) add_shadow(part, values, parts);
+    if (part.thing->kind->find("indices") == nullptr) continue;
     const auto is_body = [](const ThingKind& kind) { return kind.is_body(); };
     part.selects_from = place_in_file(values, values.named_by("body", is_body, "a body or a ball"));
     const Part& body = parts[part.selects_from];
@@ -116,11 +110,11 @@ void update(const Part& part, const ThingValues& values, sim::World& world) {
   using Kind = ThingKind::Id;
   if (part.kind() == Kind::world) {
     values.blame("", [&] { world.change(world_def(values)); });
-  } else if (part.kind() == Kind::lattice || part.kind() == Kind::cloth) {
-    values.blame("", [&] {
-      world.change(part.body,
-                   part.kind() == Kind::cloth ? cloth_material(values, part.area) : lattice_material(values));
-    });
+  } else if (part.kind() == Kind::lattice) {
+    values.blame("", [&] { world.change(part.body, lattice_material(values)); });
+  } else if (part.kind() == Kind::cloth) {
+    const sim::FabricMaterial material = fabric_material(values);
+    values.blame("", [&] { world.change(part.body, material); });
   } else if (part.thing->kind->is_body()) {
     sim::BodyDef def = body_def(values, nullptr);
     values.blame("", [&] { world.change(part.body, std::move(def)); });

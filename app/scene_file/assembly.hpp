@@ -14,7 +14,6 @@ struct Part {
   sim::PinId pin{};
   sim::ForceId force{};
   std::vector<std::size_t> particles;         // that it selects
-  double area = 0;                            // m², of a cloth at rest
   std::size_t selects_from = 0, held_by = 0;  // other parts; the first is the world
 
   ThingKind::Id kind() const { return thing->kind->id; }

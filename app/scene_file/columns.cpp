@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cloth/shadow.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::app {
@@ -49,13 +50,30 @@ std::array<glm::dvec3, 2> mean_motion(const sim::World& world, sim::BodyId body,
   return {moment / total, momentum / total};
 }
 
+// Its area and its drape coefficient.
+std::array<double, 2> measure_shadow(const Part& shadow, std::span<const Part> parts,
+                                     const Settings& settings, const sim::World& world) {
+  std::vector<bool> is_held(world.size(shadow.body));
+  for (const Part& pin : parts) {
+    if (pin.kind() != ThingKind::Id::pin || pin.selects_from != shadow.selects_from ||
+        world.time() >= ThingValues(settings, *pin.thing).number("until"))
+      continue;
+    for (const std::size_t particle : pin.particles) is_held[particle] = true;
+  }
+  const sim::Shape& shape = world.shape(shadow.body);
+  std::vector<glm::vec3> positions;
+  world.copy_positions(shadow.body, positions);
+  return {shadow_area(positions, shape.triangles),
+          drape_coefficient(shape.positions, positions, shape.triangles, is_held)};
+}
+
 }  // namespace
 
 void declare_columns(const Settings& settings, Declaration& scene) {
   std::vector<Probe>& probes = scene.probes;
   probes = {{"kinetic_energy", "J", "Of all that moves, with the balls' spin"},
             {"potential_energy", "J", "Gravitational, zero at y = 0"},
-            {"spring_energy", "J", "Stored in the springs"},
+            {"spring_energy", "J", "Stored in the springs and the fabric"},
             {"energy", "J", "The sum of those three"},
             {"momentum_x", "kg·m/s", "Of all the bodies and balls"},
             {"momentum_y", "kg·m/s", "The same along y"},
@@ -75,13 +93,17 @@ void declare_columns(const Settings& settings, Declaration& scene) {
         probed.probes.insert(probed.probes.end(), {name + ".x", name + ".y", name + ".z"});
       }
     } else if (thing.kind->is_body()) {
-      probes.push_back(
-          {name + ".mean_strain", "", "The mean of abs(length/rest - 1) over its structural springs"});
+      probes.push_back({name + ".mean_strain", "",
+                        "The mean of abs(length/rest - 1) over its structural springs or threads"});
       probes.push_back({name + ".max_strain", "", "The largest of them"});
       strains.probes.push_back(name + ".max_strain");
     } else if (thing.kind->id == ThingKind::Id::pin) {
       probes.push_back({name + ".force", "N", "The size of the force with which it holds"});
       forces.probes.push_back(name + ".force");
+    } else if (thing.kind->id == ThingKind::Id::shadow) {
+      probes.push_back({name + ".area", "m²", "Of the shadow straight down"});
+      probes.push_back(
+          {name + ".drape", "", "The share of the cloth's unpinned area that its shadow covers"});
     }
   }
   const std::size_t measured = probes.size();
@@ -123,6 +145,8 @@ void measure_columns(const Settings& settings, std::span<const Part> parts, cons
       columns[next++] = own.max_strain;
     } else if (part.kind() == ThingKind::Id::pin) {
       columns[next++] = length(glm::dvec3(world.force(part.pin)));
+    } else if (part.kind() == ThingKind::Id::shadow) {
+      for (const double value : measure_shadow(part, parts, settings, world)) columns[next++] = value;
     }
   }
   std::ranges::copy(std::array<double, totals>{all.kinetic_energy, all.potential_energy, all.spring_energy,

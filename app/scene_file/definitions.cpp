@@ -5,6 +5,9 @@
 #include <numbers>
 #include <utility>
 
+#include "app/cloth/weave.hpp"
+#include "app/scene_file/fabric_keys.hpp"
+
 namespace kinelab::app {
 
 namespace {
@@ -40,40 +43,39 @@ sim::TriangleMesh disc_mesh(double radius, unsigned rings) {
   return mesh;
 }
 
-// The weave is laid along the two axes in which the mesh is longest.
-sim::ShapeDef woven_mesh(sim::TriangleMesh mesh, const sim::Placement& placement, glm::vec3 velocity) {
-  render::Bounds bounds;
-  for (const glm::vec3& position : mesh.positions) bounds.add(placement.scale * position);
-  const glm::vec3 size = bounds.high - bounds.low;
-  const int thinnest = size.y <= std::min(size.x, size.z) ? 1 : size.x < size.z ? 0 : 2;
-  std::vector<glm::vec2> uvs;
-  for (glm::vec3& position : mesh.positions) {
-    const glm::vec3 scaled = placement.scale * position;
-    uvs.emplace_back(scaled[(thinnest + 1) % 3], scaled[(thinnest + 2) % 3]);
-    position = placement.apply(position);
-  }
-  sim::ShapeDef def{.shape = sim::mesh_shape(std::move(mesh.positions), std::move(mesh.triangles)),
-                    .velocity = velocity};
-  def.shape.uvs = std::move(uvs);
-  return def;
+sim::TriangleMesh rectangle_mesh(const ThingValues& cloth) {
+  const std::vector<double>& size = cloth.list("size");
+  sim::Shape sheet = sim::sheet_shape(static_cast<int>(edges_along(cloth, size[0])) + 1,
+                                      static_cast<int>(edges_along(cloth, size[1])) + 1, glm::vec3(0),
+                                      {size[0], 0, 0}, {0, 0, size[1]});
+  return {std::move(sheet.positions), std::move(sheet.triangles)};
 }
 
-sim::BodyDef cloth_def(const ThingValues& cloth, const MeshFile* mesh) {
-  const sim::Placement placement = cloth.placement();
-  const glm::vec3 velocity = cloth.vector("velocity");
-  if (mesh != nullptr || is_disc(cloth)) {
-    const double radius = cloth.number("radius");
-    return cloth.blame("", [&] {
-      return woven_mesh(
-          mesh ? mesh->surface.mesh : disc_mesh(radius, static_cast<unsigned>(edges_along(cloth, radius))),
-          placement, velocity);
-    });
-  }
-  const std::vector<double>& size = cloth.list("size");
-  return sim::LatticeDef{.size = {size[0], 0, size[1]},
-                         .count = {edges_along(cloth, size[0]) + 1, 1, edges_along(cloth, size[1]) + 1},
-                         .placement = placement,
-                         .velocity = velocity};
+std::vector<glm::vec3> warp_of(const ThingValues& cloth, const MeshFile* mesh) {
+  if (cloth.list("warp").empty())
+    return mesh != nullptr ? texture_warp(mesh->surface, mesh->surface.mesh.positions)
+                           : std::vector{glm::vec3(1, 0, 0)};
+  const glm::vec3 warp = cloth.vector("warp");
+  if (warp == glm::vec3(0)) cloth.fail("warp", "it takes a direction, such as [1, 0, 1]");
+  if (mesh == nullptr && warp.x == 0 && warp.z == 0)
+    cloth.fail("warp", "the cloth is level before it is placed, so its threads run along x and z");
+  return {warp};
+}
+
+sim::FabricDef cloth_def(const ThingValues& cloth, const MeshFile* mesh) {
+  sim::FabricDef def{.material = fabric_material(cloth),
+                     .warp = warp_of(cloth, mesh),
+                     .keeps_curves = cloth.text("rest") == "mesh",
+                     .placement = cloth.placement(),
+                     .velocity = cloth.vector("velocity")};
+  const double radius = cloth.number("radius");
+  def.mesh = cloth.blame("", [&] {
+    return mesh != nullptr  ? mesh->surface.mesh
+           : is_disc(cloth) ? disc_mesh(radius, static_cast<unsigned>(edges_along(cloth, radius)))
+                            : rectangle_mesh(cloth);
+  });
+  def.uvs = weave_uvs(def.mesh.positions, def.warp, def.placement.scale);
+  return def;
 }
 
 sim::PointsDef points_def(const ThingValues& points) {
@@ -130,15 +132,6 @@ float even_scale(const ThingValues& values) {
   const glm::vec3 scale = values.placement().scale;
   if (scale != glm::vec3(scale.x)) values.fail("scale", "what is round needs the same scale along each axis");
   return scale.x;
-}
-
-sim::SpringMaterial material_of_mass(const ThingValues& values, double mass) {
-  return {.mass = static_cast<float>(mass),
-          .spring = values.real("spring"),
-          .damper = values.real("damper"),
-          .shear = values.real("shear"),
-          .bend = values.real("bend"),
-          .friction = values.real("friction")};
 }
 
 }  // namespace
@@ -218,13 +211,12 @@ sim::BodyDef body_def(const ThingValues& values, const MeshFile* mesh) {
 }
 
 sim::SpringMaterial lattice_material(const ThingValues& values) {
-  return material_of_mass(values, values.number("mass"));
-}
-
-sim::SpringMaterial cloth_material(const ThingValues& values, double area) {
-  sim::SpringMaterial material = material_of_mass(values, values.number("density") * area);
-  material.calming = values.real("calming");
-  return material;
+  return {.mass = values.real("mass"),
+          .spring = values.real("spring"),
+          .damper = values.real("damper"),
+          .shear = values.real("shear"),
+          .bend = values.real("bend"),
+          .friction = values.real("friction")};
 }
 
 sim::ColliderDef collider_def(const ThingValues& values, const MeshFile* mesh) {

@@ -14,10 +14,8 @@ std::shared_ptr<const MeshFile> mesh_of(const ThingValues& values);
 double particles_of(const ThingValues& values, const MeshFile* mesh);
 
 sim::WorldDef world_def(const ThingValues& values);
-// A cloth's material depends on its area, so it is left for cloth_material().
 sim::BodyDef body_def(const ThingValues& values, const MeshFile* mesh);
 sim::SpringMaterial lattice_material(const ThingValues& values);
-sim::SpringMaterial cloth_material(const ThingValues& values, double area);
 sim::ColliderDef collider_def(const ThingValues& values, const MeshFile* mesh);
 
 }  // namespace kinelab::app

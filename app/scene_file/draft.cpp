@@ -92,6 +92,7 @@ bool Draft::is_idle(const Thing& thing, const std::string& key) const {
   const std::string selections[] = {"indices", "near", "box", "side"};
   if (std::ranges::count(selections, key) > 0)
     return !is_given(key) && std::ranges::any_of(selections, is_given);
+  if (key == "within") return !is_given("near") && word(thing, key) == "0";
   return key == "duration" && !is_given("key") && thing.lines[thing.place_of(key)] == 0;
 }
 

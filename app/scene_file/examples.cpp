@@ -7,9 +7,9 @@ namespace kinelab::app {
 std::span<const std::shared_ptr<const SceneFile>> example_scenes() {
   static const auto all = [] {
     std::vector<std::shared_ptr<const SceneFile>> files;
-    for (const std::string name :
-         {"flag", "tablecloth", "curtain", "hammock", "rope-bridge", "catenary", "atwood", "capstan",
-          "newtons-cradle", "coupled-oscillators", "rolling-ball"})
+    for (const std::string name : {"flag", "tablecloth", "curtain", "hammock", "fabrics", "cantilever",
+                                   "hanging-strip", "cusick-drape", "rope-bridge", "catenary", "atwood",
+                                   "capstan", "newtons-cradle", "coupled-oscillators", "rolling-ball"})
       files.push_back(read_scene_copy(name, std::string(embedded_asset(name + ".toml")), {}));
     return files;
   }();

@@ -3,7 +3,7 @@
 
 #include "app/scene_file/columns.hpp"
 #include "app/scene_file/doubts.hpp"
-#include "app/scene_file/fabrics.hpp"
+#include "app/scene_file/fabric_keys.hpp"
 #include "app/scene_file/obj_groups.hpp"
 #include "app/scene_file/solid_shape.hpp"
 #include "app/scene_file/view.hpp"
@@ -44,13 +44,7 @@ class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable,
         return scene.parameters[part.thing->first_parameter + part.thing->place_of(key)];
       };
       if (part.kind() == ThingKind::Id::cloth) {
-        const FabricDefaults own =
-            fabric_defaults(values.text("fabric"), part.area / static_cast<double>(world_.size(part.body)));
-        for (const auto& [key, value] : {std::pair{"density", own.density},
-                                         {"spring", own.spring},
-                                         {"damper", own.damper},
-                                         {"shear", own.shear},
-                                         {"bend", own.bend}}) {
+        for (const auto& [key, value] : fabric_keys(sim::fabric_named(values.text("fabric")))) {
           if (!values.is_written(key)) parameter(key).initial = value;
         }
       } else if (part.kind() == ThingKind::Id::collider) {
@@ -136,7 +130,7 @@ class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable,
     for (std::size_t i = 0; i < parts().size(); ++i) {
       const Part& part = parts()[i];
       const ThingValues values(settings, *part.thing);
-      outset_->view.draw(i, part, values, world_, journeys_.contains(i) ? journeys_.at(i) : glm::vec3(0),
+      outset_->view.draw(i, parts(), settings, world_, journeys_.contains(i) ? journeys_.at(i) : glm::vec3(0),
                          list);
       if (part.kind() == ThingKind::Id::pin && world_.time() < values.number("until"))
         outset_->view.draw_pin(part, parts(), world_, list);
@@ -158,12 +152,18 @@ class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable,
 
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = outset_->doubts;
+    if (world_.def().integrator != "auto" && has_only_cloth()) {
+      all.push_back(ThingValues(*applied_, *parts()[0].thing)
+                        .located("integrator",
+                                 "cloth has its own solver, and ignores this; the textbook's "
+                                 "mass-spring sheet is a [lattice]"));
+    }
     std::ranges::copy(world_.warnings(), std::back_inserter(all));
     if (is_crawling_) {
-      all.push_back(fmt::format(
-          "a step takes over {} substeps, so the scene is slow; the stiffest body needs softer springs, "
-          "a weaker damper, more mass or fewer particles",
-          alarming_substeps));
+      all.push_back(
+          fmt::format("a step takes over {} substeps, so the scene is slow; the stiffest body needs to be "
+                      "softer, or to have a weaker damper, more mass or fewer particles",
+                      alarming_substeps));
     }
     return all;
   }
@@ -179,6 +179,12 @@ class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable,
   };
 
   const std::vector<Part>& parts() const { return outset_->parts; }
+
+  bool has_only_cloth() const {
+    return has_body() && std::ranges::none_of(parts(), [](const Part& part) {
+             return part.thing->kind->is_body() && part.kind() != ThingKind::Id::cloth;
+           });
+  }
 
   std::optional<Grip> grip_on(std::size_t index, const Pointer& pointer, const Settings& settings) const {
     const Part& part = parts()[index];

@@ -71,7 +71,7 @@ FileView::FileView(const Settings& settings, std::span<const Part> parts, const 
       add_reach(world, parts[i].body, pins[i], bounds_);
     }
   }
-  if (!bounds_.empty()) bodies_radius_ = std::max(bounds_.radius(), 0.05F);
+  if (!bounds_.empty()) bodies_radius_ = std::max(bounds_.radius(), 0.01F);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (parts[i].kind() != ThingKind::Id::collider) continue;
     const render::Bounds own = SolidShape(world, parts[i].collider).bounds();

@@ -4,7 +4,7 @@
 
 #include "app/scene/declaration.hpp"
 #include "app/scene_file/colors.hpp"
-#include "app/scene_file/fabrics.hpp"
+#include "app/scene_file/fabric_keys.hpp"
 #include "sim/ode/integrator.hpp"
 
 namespace kinelab::app {
@@ -52,8 +52,12 @@ class KindBuilder : public Declaration {
     number("friction", 0.5, "", "Coulomb's coefficient; a pair has the geometric mean of its two")
         .slider(0, 1.5)
         .non_negative();
-    text("color", "grey", "A name, #rrggbb, or red, green and blue from 0 to 1")->choices = color_names();
-    last() = {.form = Form::color, .default_in_words = is_collider ? "" : "each in turn"};
+    color("grey");
+    last().default_in_words = is_collider ? "" : "each in turn";
+  }
+  void color(std::string_view initial) {
+    text("color", initial, "A name, #rrggbb, or red, green and blue from 0 to 1")->choices = color_names();
+    last().form = Form::color;
   }
   void position() { vector("position", {0, 0, 0}, "m", "Where its origin is"); }
   void rotation_and_scale() {
@@ -74,6 +78,9 @@ class KindBuilder : public Declaration {
         .non_negative();
     last().is_whole = true;
     optional_point("near", "Selects the one particle that starts nearest this point");
+    number("within", 0, "m", "With `near`, selects all that start within this distance of it")
+        .slider(0, 1)
+        .valid(0, farthest);
     rows("box", 3, "m", "Selects those that start between two opposite corners");
     last().most = 6;
     choice("side", "none", {"none", "left", "right", "back", "front", "bottom", "top", "start", "end"},
@@ -97,7 +104,8 @@ class KindBuilder : public Declaration {
 ThingKind world_kind() {
   KindBuilder k;
   k.number("gravity", 9.81, "m/s²", "Downward").slider(0, 30);
-  k.vector("wind", {0, 0, 0}, "m/s", "The air's velocity. It presses on cloth; with none there is no air");
+  k.vector("wind", {0, 0, 0}, "m/s",
+           "The air's velocity. It presses on cloth and lattices; only cloth feels still air");
   k.number("gusts", 0, "", "From 0 for a steady wind, to 1 for one whose speed varies by a third")
       .valid(0, 1);
   k.number("drag", 0, "1/s", "A force of -drag·m·v on everything").slider(0, 10).non_negative();
@@ -107,7 +115,8 @@ ThingKind world_kind() {
   std::vector<std::string> integrators{"auto"};
   integrators.insert(integrators.end(), sim::method_names.begin(), sim::method_names.end());
   integrators.emplace_back("xpbd");
-  k.choice("integrator", "auto", integrators, "auto is always stable; the others are the textbook methods");
+  k.choice("integrator", "auto", integrators,
+           "auto is always stable; the others are the textbook methods. Cloth has its own solver");
   k.time_step();
   k.substeps();
   k.toggle("sleep", false, "Stop stepping once nothing has moved 0.5 mm in half a second");
@@ -132,26 +141,17 @@ ThingKind points_kind() {
   return k.finish(Id::points, "points", "A textbook system of point masses and springs");
 }
 
-void declare_springs(KindBuilder& k, double spring, double damper, double shear, double bend,
-                     const char* words) {
-  k.number("spring", spring, "N/m", "The constant of one spring").log_slider(0, 5000).non_negative();
-  k.last().default_in_words = words;
-  k.number("damper", damper, "N·s/m", "The damper along one spring").log_slider(0, 0.5).non_negative();
-  k.last().default_in_words = words;
-  k.number("shear", shear, "", "Scales both for the diagonal springs; 0 removes them")
-      .log_slider(0, 1)
-      .non_negative();
-  k.last().default_in_words = words;
-  k.number("bend", bend, "", "Scales both for the springs between particles two apart; 0 removes them")
-      .log_slider(0, 1)
-      .non_negative();
-  k.last().default_in_words = words;
-}
-
 ThingKind lattice_kind() {
   KindBuilder k;
   k.number("mass", 0.2, "kg", "Of the whole body, shared equally").log_slider(0.05, 5).valid(1e-12, 1e12);
-  declare_springs(k, 100, 0.02, 1, 0.01, "");
+  k.number("spring", 100, "N/m", "The constant of one spring").log_slider(0, 5000).non_negative();
+  k.number("damper", 0.02, "N·s/m", "The damper along one spring").log_slider(0, 0.5).non_negative();
+  k.number("shear", 1, "", "Scales both for the diagonal springs; 0 removes them")
+      .log_slider(0, 1)
+      .non_negative();
+  k.number("bend", 0.01, "", "Scales both for the springs between particles two apart; 0 removes them")
+      .log_slider(0, 1)
+      .non_negative();
   k.surface();
   k.shapes_follow();
   k.vector("size", {1, 0, 1}, "m", "Along x, y and z, about its origin");
@@ -165,18 +165,37 @@ ThingKind lattice_kind() {
 
 ThingKind cloth_kind() {
   KindBuilder k;
-  const FabricDefaults cotton = fabric_defaults("cotton", 0.02 * 0.02);
-  k.choice("fabric", "cotton", fabric_names(), "Gives the next five keys their defaults")->moves_defaults =
-      true;
-  k.number("density", cotton.density, "kg/m²", "Its mass is shared equally among the particles")
+  k.choice("fabric", "cotton", sim::fabric_names(), "Gives the next four keys their defaults")
+      ->refines_others = true;
+  k.number("density", 0, "kg/m²", "Each particle gets its share by area")
       .log_slider(0.03, 1)
       .valid(1e-9, 1e9);
   k.last().default_in_words = "the fabric's";
-  declare_springs(k, cotton.spring, cotton.damper, cotton.shear, cotton.bend, "the fabric's");
-  k.number("calming", 4, "1/s", "The rate at which folds stop swinging; it never slows a fall or a spin")
-      .slider(0, 10)
+  k.one_or_each("stretch", {}, "N/m", "Tension over strain: one number, or the warp's and the weft's")
+      .log_slider(10, 20000)
+      .positive();
+  k.last().default_in_words = "the fabric's";
+  k.number("shear", 0, "N/m", "Shear force per length, over the shear angle")
+      .log_slider(1, 1000)
       .non_negative();
+  k.last().default_in_words = "the fabric's";
+  k.number("bending", 0, "N·m", "Moment per width, over curvature").log_slider(1e-7, 1e-3).non_negative();
+  k.last().default_in_words = "the fabric's";
+  k.number("damping", 0, "s", "It slows deformation, never a fall or a spin").slider(0, 0.05).non_negative();
+  k.number("thickness", 0, "m", "Between layers that rest on each other; 0 takes what suits the mesh")
+      .slider(0, 0.01)
+      .non_negative();
+  k.number("air", 0, "", "The drag coefficient of each triangle, in still or moving air; 0 turns it off")
+      .slider(0, 2)
+      .non_negative();
+  k.number("stretch_limit", 0, "",
+           "The strain at which threads lock, from a fixed pin or the mouse; 0 turns it off")
+      .slider(0, 0.2)
+      .non_negative();
+  for (const auto& [key, value] : fabric_keys(sim::fabric_named("cotton")))
+    std::ranges::find(k.parameters, key, &Parameter::name)->initial = value;
   k.surface();
+  k.choice("pattern", "check", {"check", "plain"}, "A check shows the threads, and plain shows the folds");
   k.shapes_follow();
   k.list("size", {1, 1}, "m", "Of a rectangle, along x and z, level and about its origin")
       .length(2)
@@ -187,9 +206,13 @@ ThingKind cloth_kind() {
       .slider(0, 0.1)
       .non_negative();
   k.file("mesh", "An OBJ file, in place of the rectangle");
-  k.last().excludes = {"size", "radius"};
+  k.last().excludes = {"size", "radius", "edge"};
+  k.optional_point("warp", "The direction of the warp before the cloth is placed, laid onto each triangle");
+  k.parameters.back().unit = "";
+  k.last().default_in_words = "the texture's u; else x, or y for a mesh that stands up";
+  k.choice("rest", "flat", {"flat", "mesh"}, "Whether it wants to lie flat, or keeps the curves of its mesh");
   k.placement_and_velocity();
-  return k.finish(Id::cloth, "cloth", "A piece of fabric, made of masses and springs");
+  return k.finish(Id::cloth, "cloth", "A piece of fabric, described as a textile laboratory measures it");
 }
 
 ThingKind rope_kind() {
@@ -283,6 +306,14 @@ ThingKind probe_kind() {
   return k.finish(Id::probe, "probe", "Reports the position and velocity of some particles' centre of mass");
 }
 
+ThingKind shadow_kind() {
+  KindBuilder k;
+  k.number("height", 0, "m", "At which the shadow is drawn").slider(0, 2).valid(-farthest, farthest);
+  k.shapes_follow();
+  k.text("body", "", "The cloth");
+  return k.finish(Id::shadow, "shadow", "Draws and measures the shadow that a cloth casts straight down");
+}
+
 ThingKind exact_kind() {
   KindBuilder k;
   k.list("polynomial", {0}, "", "a, b, c and so on, of a + b·t + c·t²; one number is a constant")
@@ -293,9 +324,20 @@ ThingKind exact_kind() {
       .slider(0, 10)
       .non_negative();
   k.last().default_in_words = "never";
+  k.rows("curve", 3, "m", "Points of a line that is drawn in the scene, such as the shape at rest");
+  k.color("black");
   k.shapes_follow();
   k.text("of", "", "The column that it predicts, such as bob.y");
   return k.finish(Id::exact, "exact", "A known answer, to plot beside a result");
+}
+
+ThingKind label_kind() {
+  KindBuilder k;
+  k.text("text", "", "What it says");
+  k.last().default_in_words = "its name";
+  k.vector("position", {0, 0, 0}, "m", "Of its middle");
+  k.color("black");
+  return k.finish(Id::label, "label", "Words in the picture");
 }
 
 ThingKind camera_kind() {
@@ -306,7 +348,8 @@ ThingKind camera_kind() {
   k.number("yaw", 30, "°", "About y; at 0 it looks along -z").slider(-180, 180);
   k.number("pitch", 20, "°", "How far it looks down").slider(-89, 89).valid(-90, 90);
   k.text("follow", "", "A body, ball or collider that it moves with; \"world\" is all the bodies");
-  return k.finish(Id::camera, "camera", "The first view");
+  k.toggle("show_strain", false, "Colour each cloth by the strain of its threads");
+  return k.finish(Id::camera, "camera", "The view");
 }
 
 }  // namespace
@@ -317,9 +360,9 @@ const FileKey* ThingKind::find(std::string_view key) const {
 }
 
 std::span<const ThingKind> thing_kinds() {
-  static const std::vector<ThingKind> kinds{world_kind(), points_kind(), lattice_kind(),  cloth_kind(),
-                                            rope_kind(),  ball_kind(),   collider_kind(), pin_kind(),
-                                            force_kind(), probe_kind(),  exact_kind(),    camera_kind()};
+  static const std::vector<ThingKind> kinds{
+      world_kind(), points_kind(), lattice_kind(), cloth_kind(),  rope_kind(),  ball_kind(),  collider_kind(),
+      pin_kind(),   force_kind(),  probe_kind(),   shadow_kind(), exact_kind(), label_kind(), camera_kind()};
   return kinds;
 }
 

@@ -30,7 +30,22 @@ struct FileKey {
 };
 
 struct ThingKind {
-  enum class Id { world, points, lattice, cloth, rope, ball, collider, pin, force, probe, exact, camera };
+  enum class Id {
+    world,
+    points,
+    lattice,
+    cloth,
+    rope,
+    ball,
+    collider,
+    pin,
+    force,
+    probe,
+    shadow,
+    exact,
+    label,
+    camera
+  };
 
   Id id;
   std::string name, summary;

@@ -26,6 +26,21 @@ std::vector<std::size_t> select_indices(const ThingValues& selector, const Part&
   return {particles.begin(), particles.end()};
 }
 
+std::vector<std::size_t> select_near(const ThingValues& selector, const Part& body, const sim::World& world) {
+  const glm::vec3 point = selector.vector("near");
+  const std::size_t nearest = world.nearest_particle(body.body, point);
+  if (selector.number("within") == 0) return {nearest};
+  // A particle that is meant to be on the rim must not be lost to rounding.
+  const float reach = 1.0001F * selector.real("within");
+  const auto distance_of = [&](std::size_t i) { return distance(world.position(body.body, i), point); };
+  if (distance_of(nearest) > reach)
+    selector.fail("within",
+                  fmt::format("this selects nothing; the nearest is {:.4g} m away", distance_of(nearest)));
+  std::vector<std::size_t> particles = world.all_particles(body.body);
+  std::erase_if(particles, [&](std::size_t i) { return distance_of(i) > reach; });
+  return particles;
+}
+
 std::vector<std::size_t> select_box(const ThingValues& selector, const Part& body, const sim::World& world) {
   const std::vector<glm::vec3> corners = selector.points("box");
   if (corners.size() != 2)
@@ -83,12 +98,14 @@ std::vector<std::size_t> select_particles(const ThingValues& selector, const Par
     if (!selector.list(key).empty()) given.push_back(key);
   }
   if (selector.text("side") != "none") given.emplace_back("side");
+  if (selector.number("within") > 0 && selector.list("near").empty())
+    selector.fail("within", "it needs a point to be `near`");
   if (given.empty()) return world.all_particles(body.body);
   if (given.size() > 1)
     selector.fail(given.back(),
                   fmt::format("it selects by `{}`; keep just one", fmt::join(given, "` and `")));
   if (given[0] == "indices") return select_indices(selector, body, world);
-  if (given[0] == "near") return {world.nearest_particle(body.body, selector.vector("near"))};
+  if (given[0] == "near") return select_near(selector, body, world);
   if (given[0] == "box") return select_box(selector, body, world);
   return select_side(selector, body, body_values.placement(), world);
 }

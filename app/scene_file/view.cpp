@@ -3,6 +3,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <utility>
 
+#include "app/cloth/surface.hpp"
 #include "app/scene_file/geometries.hpp"
 
 namespace kinelab::app {
@@ -37,19 +38,26 @@ void draw_chequered_sphere(const sim::RigidPose& pose, float radius,
   }
 }
 
-void draw_surface(const Part& part, const render::Color& color, const sim::World& world,
-                  render::DrawList& list) {
-  const sim::Shape& shape = world.shape(part.body);
-  render::Mesh& mesh = list.meshes.add();
-  world.copy_positions(part.body, mesh.geometry.positions);
-  mesh.geometry.triangles = shape.triangles;
-  if (shape.uvs.empty()) {  // a block
-    mesh.material = {.color = color, .faceted = true};
-    return;
-  }
-  constexpr float checks_per_metre = 8;
-  for (const glm::vec2 uv : shape.uvs) mesh.geometry.uvs.push_back(checks_per_metre * uv);
-  mesh.material = {color, mix(color, render::palette::cream, 0.25F), render::Pattern::woven};
+render::Material material_of(const sim::Shape& shape, const ThingValues& body) {
+  const render::Color color = body.color();
+  if (shape.uvs.empty()) return {.color = color, .faceted = true};  // a block
+  const bool is_plain = body.thing().kind->id == ThingKind::Id::cloth && body.text("pattern") == "plain";
+  return {color, mix(color, render::palette::cream, 0.25F),
+          is_plain ? render::Pattern::plain : render::Pattern::woven};
+}
+
+void draw_shadow(const Part& shadow, float height, const sim::World& world, render::DrawList& list) {
+  constexpr float above_ground = 2e-4F;  // m, so that the ground does not hide it
+  render::Mesh& mesh = draw_surface(
+      world, shadow.body, {.color = render::palette::grey, .casts_shadow = false, .is_unlit = true}, list);
+  for (glm::vec3& position : mesh.geometry.positions) position.y = height + above_ground;
+}
+
+void draw_curve(const ThingValues& exact, render::DrawList& list) {
+  const std::vector<glm::vec3> points = exact.points("curve");
+  if (!points.empty()) list.legend.add() = {exact.thing().name, exact.color()};
+  for (std::size_t i = 1; i < points.size(); ++i)
+    list.lines.push_back({points[i - 1], points[i], exact.color(), 2.5F});
 }
 
 void draw_rope(const Part& part, const render::Color& color, float radius, const sim::World& world,
@@ -171,9 +179,11 @@ void FileView::draw_pin(const Part& pin, std::span<const Part> parts, const sim:
   }
 }
 
-void FileView::draw(std::size_t index, const Part& part, const ThingValues& values, const sim::World& world,
-                    glm::vec3 shift, render::DrawList& list) const {
+void FileView::draw(std::size_t index, std::span<const Part> parts, const Settings& settings,
+                    const sim::World& world, glm::vec3 shift, render::DrawList& list) const {
   using Kind = ThingKind::Id;
+  const Part& part = parts[index];
+  const ThingValues values(settings, *part.thing);
   if (part.kind() == Kind::world) {
     list.stage.ground = world.def().ground;
     list.stage.grid_spacing *= std::exp2(std::round(std::log2(bounds_.radius())));
@@ -190,7 +200,16 @@ void FileView::draw(std::size_t index, const Part& part, const ThingValues& valu
   } else if (part.thing->kind->is_body() && world.shape(part.body).triangles.empty()) {
     draw_points(part, values.color(), world, list);
   } else if (part.thing->kind->is_body()) {
-    draw_surface(part, values.color(), world, list);
+    render::Mesh& mesh = draw_surface(world, part.body, material_of(world.shape(part.body), values), list);
+    if (part.kind() == Kind::cloth && ThingValues(settings, *parts.back().thing).on("show_strain"))
+      color_by_thread_strain(world, part.body, mesh, list.color_bar);
+  } else if (part.kind() == Kind::shadow) {
+    draw_shadow(part, values.real("height"), world, list);
+  } else if (part.kind() == Kind::exact) {
+    draw_curve(values, list);
+  } else if (part.kind() == Kind::label) {
+    list.labels.add() = {values.text("text").empty() ? part.thing->name : values.text("text"),
+                         values.vector("position"), values.color()};
   }
 }
 

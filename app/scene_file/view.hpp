@@ -14,7 +14,7 @@ class FileView {
   // Throws sim::InputError if the camera follows something that is not there.
   Framing framing(const Settings& settings, std::span<const Part> parts, const sim::World& world) const;
   // A collider is drawn `shift` away from where it is.
-  void draw(std::size_t index, const Part& part, const ThingValues& values, const sim::World& world,
+  void draw(std::size_t index, std::span<const Part> parts, const Settings& settings, const sim::World& world,
             glm::vec3 shift, render::DrawList& list) const;
   void draw_pin(const Part& pin, std::span<const Part> parts, const sim::World& world,
                 render::DrawList& list) const;

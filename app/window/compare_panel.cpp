@@ -62,7 +62,7 @@ void ComparePanel::draw_sweep(const Display& display) {
   row_label("Parameter");
   if (ImGui::BeginCombo("##swept", as_label(swept_).c_str(), ImGuiComboFlags_HeightLarge)) {
     for (const Parameter& parameter : parameters) {
-      if (ImGui::Selectable(as_label(parameter.name).c_str(), parameter.name == swept_))
+      if (!parameter.is_idle && ImGui::Selectable(as_label(parameter.name).c_str(), parameter.name == swept_))
         choose(parameter, settings.named(parameter.name));
     }
     ImGui::EndCombo();

@@ -131,7 +131,7 @@ void ParameterPanel::draw_copy_button(const Settings& settings) {
 void ParameterPanel::draw_group(const Settings& settings, const std::string& group) {
   const std::vector<Parameter>& parameters = settings.declaration().parameters;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (parameters[i].group == group) draw_row(parameters[i], settings.values()[i]);
+    if (parameters[i].group == group && !parameters[i].is_idle) draw_row(parameters[i], settings.values()[i]);
   }
 }
 

@@ -15,6 +15,7 @@ void DrawList::clear() {
   labels.clear();
   legend.clear();
   color_bar.colors.clear();
+  color_bar.is_logarithmic = false;
   lights.clear();
   flat = false;
 }

@@ -88,6 +88,7 @@ struct ColorBar {
   std::string title;
   float low = 0, high = 1;
   std::vector<Color> colors;  // evenly spaced from low to high
+  bool is_logarithmic = false;
 };
 
 struct Light {

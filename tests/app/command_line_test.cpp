@@ -64,8 +64,8 @@ TEST(Run, NamesStayTextInCsv) {
 TEST(List, GivesJsonAndThePageOfTheManual) {
   const auto scenes = nlohmann::json::parse(run_kinelab({"list", "--json"}).output);
   EXPECT_EQ(scenes.size(), scene_names().size());
-  EXPECT_EQ(scenes[0]["parameters"][0]["name"], "spring");
-  EXPECT_EQ(scenes[0]["parameters"][0]["min"], 0);
+  EXPECT_EQ(scenes[0]["parameters"][1]["name"], "spring");
+  EXPECT_EQ(scenes[0]["parameters"][1]["min"], 0);
   EXPECT_TRUE(run_kinelab({"list", "--markdown"}).output == sim::read_file(source_path("docs/scenes.md")))
       << "run: build/kinelab list --markdown > docs/scenes.md";
 }

@@ -153,7 +153,7 @@ TEST_F(SceneFilePhysics, TwoSheetsOnATableFromAnObjCrossNothingAndComeToRest) {
 TEST_F(SceneFilePhysics, FreeThingsThatCollideKeepTheirMomentum) {
   const CsvTable table = after(1, R"(
     world = {gravity = 0, ground = false}
-    cloth.sheet = {size = [0.6, 0.6], edge = 0.05, density = 0.5}
+    cloth.sheet = {size = [0.6, 0.6], edge = 0.05, density = 0.5, air = 0}
     ball.stone = {position = [0.05, 0.2, 0], velocity = [0.2, -1, 0], mass = 0.2, radius = 0.08}
     rope.line = {from = [-0.4, -0.1, 0.1], to = [0.4, -0.1, 0.1], segments = 16, stretch = 500, velocity = [0, 0.5, 0]}
     lattice.jelly = {size = [0.1, 0.1, 0.1], count = [3, 3, 3], position = [-0.1, -0.3, -0.1], velocity = [0, 0.3, 0.1]})");
@@ -161,14 +161,14 @@ TEST_F(SceneFilePhysics, FreeThingsThatCollideKeepTheirMomentum) {
   EXPECT_GT(column(table, "stone.vy").back(), -0.8) << "they must have met";
 }
 
-TEST_F(SceneFilePhysics, CalmingSlowsNeitherAFallNorASpin) {
+TEST_F(SceneFilePhysics, DampingSlowsNeitherAFallNorASpin) {
   const std::string text = R"(
     world.ground = false
-    cloth.sheet = {size = [0.2, 0.2], edge = 0.05, calming = 10, shear = 1}
+    cloth.sheet = {size = [0.2, 0.2], edge = 0.05, damping = 0.03, air = 0, shear = 1000}
     force.left = {body = "sheet", side = "left", force = [0, 0, 0.01], until = 0.1}
     force.right = {body = "sheet", side = "right", force = [0, 0, -0.01], until = 0.1})";
   EXPECT_NEAR(column(after(1, text), "momentum_y").back(), -0.15 * 0.04 * g, 1e-4);
-  const double inertia = 0.15 * 0.04 * 0.01, turning = 0.01 * 0.2 * 0.1;
+  const double inertia = 0.15 * 0.04 * 2 * 0.00375, turning = 0.01 * 0.2 * 0.1;
   const double energy = turning * turning / inertia / 2;
   EXPECT_NEAR(column(after(1, text, {"--set", "world.gravity=0"}), "kinetic_energy").back(), energy,
               0.03 * energy);

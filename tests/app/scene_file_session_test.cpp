@@ -18,11 +18,11 @@ double number_of(const Simulation& simulation, const std::string& name) {
 
 TEST(SceneFileSession, MaterialsChangeLiveAndShapesRestart) {
   Simulation simulation =
-      scene_from("world.ground = false\ncloth.a = {size = [0.2, 0.5], edge = 0.1, spring = 50}");
+      scene_from("world.ground = false\ncloth.a = {size = [0.2, 0.5], edge = 0.1, shear = 50, air = 0}");
   run_steps(simulation, 6);
   simulation.apply(Assignment{"a.fabric", "denim"});
   EXPECT_NEAR(probe(simulation, "momentum_y"), -0.324 * 0.1 * 0.981, 1e-5);
-  EXPECT_EQ(number_of(simulation, "a.spring"), 50) << "the file's own key overrides the fabric";
+  EXPECT_EQ(number_of(simulation, "a.shear"), 50) << "the file's own key overrides the fabric";
   EXPECT_THAT(simulation.settings().changes(), testing::ElementsAre(Assignment{"a.fabric", "denim"}));
   simulation.apply(Assignment{"a.density", "1"});
   simulation.apply(Assignment{"a.fabric", "silk"});

@@ -42,7 +42,7 @@ TEST(Window, KeysReachTheClothAndTheCamera) {
 TEST(Window, DigitsTypedIntoAFieldSetItAndDoNotReachTheScene) {
   VirtualScreen screen;
   screen.open({"cloth", "--record", "a.toml"});
-  screen.click(230, 188);
+  screen.click(230, 233);
   screen.act("key 1 3 5 sleep 0.5 key Return sleep 0.5");
   ASSERT_EQ(screen.quit().status, 0);
   const Recording recording = load_recording(screen.folder / "a.toml");

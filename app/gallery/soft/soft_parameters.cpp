@@ -1,5 +1,7 @@
 #include "app/gallery/soft/soft_parameters.hpp"
 
+#include <fmt/core.h>
+
 #include "sim/ode/integrator.hpp"
 
 namespace kinelab::app {
@@ -7,6 +9,14 @@ namespace kinelab::app {
 SoftParameters::SoftParameters(const Defaults& defaults) {
   // The sliders end where `auto` still runs at a tenth of real time with all of them at their worst.
   scene.group = "Material";
+  if (defaults.offers_fabric) {
+    std::vector<std::string> fabrics = sim::fabric_names();
+    fabrics.insert(fabrics.begin(), "springs");
+    fabric = scene.choice("fabric", "springs", fabrics,
+                          "springs is the textbook's cloth. The others are measured fabrics in real air, and "
+                          "ignore the springs' constants, mass, drag and integrator");
+    scene[*fabric].refines_others = true;
+  }
   spring = scene.number("spring", defaults.spring, "N/m", "The constant k of one spring")
                .log_slider(0, 20000)
                .non_negative()
@@ -26,6 +36,9 @@ SoftParameters::SoftParameters(const Defaults& defaults) {
                  .slider(0, 1.5)
                  .non_negative();
   force = scene.number("force", defaults.force, "N", "The force of the key r").slider(0, 5 * defaults.force);
+  if (defaults.offers_fabric)
+    scene[force].help +=
+        fmt::format(". On fabric it is multiplied by the sheet's mass over {} kg", defaults.mass);
   force_steps = scene.integer("force_steps", defaults.force_steps, "For how many steps it acts")
                     .slider(0, 120)
                     .non_negative();
@@ -43,7 +56,8 @@ SoftParameters::SoftParameters(const Defaults& defaults) {
 
   scene.group = "View";
   wireframe = scene.toggle("wireframe", false, "Draw the triangles' edges");
-  show_strain = scene.toggle("show_strain", false, "Colour the body by its structural springs' strain");
+  show_strain = scene.toggle("show_strain", false,
+                             "Colour the body by the strain of its structural springs or its threads");
   show_structural = scene.toggle("show_structural", false, "Draw the structural springs");
 
   scene.group = "Shape";

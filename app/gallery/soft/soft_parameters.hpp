@@ -14,6 +14,7 @@ struct SoftParameters : Parameters {
     double force;  // of the key r
     int force_steps;
     bool may_sleep = false;
+    bool offers_fabric = false;
   };
   explicit SoftParameters(const Defaults& defaults);
 
@@ -23,6 +24,7 @@ struct SoftParameters : Parameters {
   Toggle sleep, wireframe, show_strain, show_structural;
   List pinned;
   // Only some scenes declare these.
+  std::optional<Choice> fabric;
   std::optional<Number> shear, bend;
   std::optional<Toggle> self_collision, show_shear, show_bend;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cloth/surface.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::app {
@@ -10,26 +11,6 @@ namespace {
 
 bool is_declared_and_on(const Settings& settings, std::optional<Handle<bool>> toggle) {
   return toggle && settings[*toggle];
-}
-
-void color_by_strain(const sim::World& world, sim::BodyId body, render::Mesh& mesh, render::ColorBar& bar) {
-  using render::srgb;
-  constexpr float most = 0.05F;
-  bar.title = "strain, %";
-  bar.low = -100 * most;
-  bar.high = 100 * most;
-  bar.colors = {srgb(0x1f4fb8), srgb(0x6fb1e8), srgb(0xf2f0e8), srgb(0xf5a13c), srgb(0xc4261d)};
-  // Until the last loop, each colour's first channel holds the particle's strongest strain.
-  std::vector<render::Color>& colors = mesh.geometry.colors;
-  colors.assign(world.size(body), render::Color(0));
-  for (const sim::Spring& spring : world.springs(body)) {
-    const float strain = spring.kind == sim::SpringKind::structural ? world.strain(body, spring) : 0;
-    for (const std::uint32_t end : {spring.a, spring.b}) {
-      if (std::abs(strain) > std::abs(colors[end].r)) colors[end].r = strain;
-    }
-  }
-  for (render::Color& color : colors) color = render::color_at(bar.colors, (color.r / most + 1) / 2);
-  mesh.material = {.faceted = mesh.material.faceted, .wireframe = mesh.material.wireframe};
 }
 
 // True if any kind is shown.
@@ -59,13 +40,14 @@ bool draw_springs(const sim::World& world, sim::BodyId body, const SoftParameter
 void SoftScene::declare(Declaration& scene, const std::string& force_help) {
   scene.mouse = "drag a particle to pull it; right-click or Ctrl-click one to pin or free it";
   scene.keys.push_back({"r", force_help});
-  scene.probes = {{"kinetic_energy", "J", "Of all that moves"},
-                  {"potential_energy", "J", "Gravitational, zero at y = 0"},
-                  {"spring_energy", "J", "Stored in the springs"},
-                  {"energy", "J", "The sum of those three"},
-                  {"mean_strain", "", "The mean of abs(length/rest - 1) over the structural springs"},
-                  {"max_strain", "", "The largest of them"},
-                  {"substeps_taken", "", "In the last step; 0 while asleep"}};
+  scene.probes = {
+      {"kinetic_energy", "J", "Of all that moves"},
+      {"potential_energy", "J", "Gravitational, zero at y = 0"},
+      {"spring_energy", "J", "Stored in the springs or the fabric"},
+      {"energy", "J", "The sum of those three"},
+      {"mean_strain", "", "The mean of abs(length/rest - 1) over the structural springs or the threads"},
+      {"max_strain", "", "The largest of them"},
+      {"substeps_taken", "", "In the last step; 0 while asleep"}};
   scene.plots = {{"Energy", {"kinetic_energy", "potential_energy", "spring_energy", "energy"}},
                  {"Strain", {"mean_strain", "max_strain"}}};
 }
@@ -87,10 +69,10 @@ void SoftScene::configure(const Settings& settings) {
   }
 
   sim::WorldDef world{.gravity = settings.real(shared_.gravity),
-                      .drag = settings.real(shared_.drag),
+                      .drag = is_fabric() ? 0 : settings.real(shared_.drag),
                       .ground_friction = settings.real(shared_.friction),
                       .self_collision = is_declared_and_on(settings, shared_.self_collision),
-                      .integrator = settings[shared_.integrator],
+                      .integrator = is_fabric() ? "auto" : settings[shared_.integrator],
                       .substeps = settings[shared_.substeps],
                       .may_sleep = settings[shared_.sleep]};
 
@@ -103,15 +85,30 @@ void SoftScene::configure(const Settings& settings) {
   adjust(settings, world, material);
   sim::World changed = world_;  // so that a value which is refused changes nothing
   changed.change(world);
-  changed.change(body_, material);
+  set_material(settings, material, changed);
   if (pinned != pinned_) changed.change(pin_, {body_, pinned});
   changed.step(0);
   world_ = std::move(changed);
   pinned_ = std::move(pinned);
 }
 
+void SoftScene::start_world_with(sim::BodyDef body) {
+  sim::World world;
+  const sim::BodyId added = world.add(std::move(body));
+  for (std::size_t i = 0; i < world.size(added); ++i)
+    world.set_motion(added, i, world_.position(body_, i), world_.velocity(body_, i));
+  if (grip_) world.hold(added, grip_->particle, grip_->target);
+  body_ = added;
+  pin_ = world.add(sim::PinDef{body_});
+  push_ = world.add(sim::ForceDef{body_});
+  pinned_.clear();
+  world_ = std::move(world);
+}
+
 void SoftScene::push(const Settings& settings, std::size_t particle, glm::vec3 direction) {
   const double now = world_.time();
+  const double usual_mass = std::get<double>(settings.declaration()[shared_.mass].initial);
+  if (is_fabric()) direction *= world_.measure(body_).mass / usual_mass;
   world_.change(push_, {body_,
                         {particle},
                         settings.real(shared_.force) * direction,
@@ -177,16 +174,12 @@ glm::vec3 SoftScene::center() const {
 void SoftScene::draw_body(const Settings& settings, const render::Material& material, float pin_radius,
                           render::DrawList& list) const {
   // The surface would hide the springs that lie in it or behind it.
-  const bool shows_springs = draw_springs(world_, body_, shared_, settings, list);
+  const bool shows_springs = !is_fabric() && draw_springs(world_, body_, shared_, settings, list);
   if (!shows_springs && !world_.shape(body_).triangles.empty()) {
-    render::Mesh& mesh = list.meshes.add();
-    world_.copy_positions(body_, mesh.geometry.positions);
-    mesh.geometry.triangles = world_.shape(body_).triangles;
-    constexpr float checks_per_metre = 8;
-    for (const glm::vec2 uv : world_.shape(body_).uvs) mesh.geometry.uvs.push_back(checks_per_metre * uv);
-    mesh.material = material;
+    render::Mesh& mesh = draw_surface(world_, body_, material, list);
     mesh.material.wireframe = settings[shared_.wireframe];
-    if (settings[shared_.show_strain]) color_by_strain(world_, body_, mesh, list.color_bar);
+    if (settings[shared_.show_strain])
+      (is_fabric() ? color_by_thread_strain : color_by_spring_strain)(world_, body_, mesh, list.color_bar);
   }
   for (const std::size_t particle : pinned_)
     list.spheres.push_back({world_.position(body_, particle), pin_radius, render::palette::ink});

@@ -32,10 +32,19 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
   virtual void adjust(const Settings& /*settings*/, sim::WorldDef& /*world*/,
                       sim::SpringMaterial& /*material*/) const {}
 
-  // Pushes for `force_steps` steps with `force` newtons.
+  virtual bool is_fabric() const { return false; }
+  virtual void set_material(const Settings& /*settings*/, const sim::SpringMaterial& springs,
+                            sim::World& world) const {
+    world.change(body_, springs);
+  }
+
+  // Replaces the world by one with only this body, whose particles move on as the old one's did. Then
+  // configure() must follow.
+  void start_world_with(sim::BodyDef body);
+  // Pushes for `force_steps` steps with `force` newtons, or on fabric with as many for its weight.
   void push(const Settings& settings, std::size_t particle, glm::vec3 direction);
 
-  static render::Material fabric(const render::Color& front) {
+  static render::Material gingham(const render::Color& front) {
     return {front, render::palette::cream, render::Pattern::woven};
   }
   // The surface, if there is one, and the springs, pins and hand. `pin_radius` is in metres.
@@ -46,6 +55,7 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
 
   sim::World world_;
   sim::BodyId body_;
+  const SoftParameters& shared_;
 
  private:
   struct Grip {
@@ -53,7 +63,6 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
     glm::vec3 target, facing;  // the target moves in a plane that faces this way
   };
 
-  const SoftParameters& shared_;
   sim::PinId pin_;
   sim::ForceId push_;
   std::vector<std::size_t> pinned_;
