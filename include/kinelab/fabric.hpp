@@ -21,7 +21,8 @@ struct FabricMaterial {
   float thickness = 0;  // m, between layers that rest on each other; 0 takes what suits the mesh
   float air = 1;        // the drag coefficient of each triangle; 0 turns the air off
   // Threads lock: no particle gets further from the nearest fixed pin, or from the hand, than this strain
-  // allows. It never acts on a stretch that twice the cloth's own weight would cause. 0 turns it off.
+  // allows, and no thread stretches by much more. It never acts on a stretch that twice the cloth's own
+  // weight would cause. 0 turns it off.
   float stretch_limit = 0.04F;
   float friction = default_friction;
 

@@ -41,6 +41,17 @@ double Fabric::thread_substep(double gravity, double load) const {
   return std::sqrt(compliance * stiffness_cap(1));
 }
 
+// Alone, the threads at that particle would stretch by a third. Tethers and more passes take most of that
+// away.
+double Fabric::substep_for_point_load(double force) const {
+  const double stiffness = 3 * force * std::sqrt(mesh->fineness);  // N/m
+  return std::max(exact_substep(), std::sqrt(stiffness_cap(1) / (stiffness + 1e-30)));
+}
+
+double Fabric::exact_substep() const {
+  return std::sqrt(stiffness_cap(1) / std::max({material.warp, material.weft, material.shear}));
+}
+
 // A held force that looks ahead by up to its period is stable for √2 radians of the stiffest vibration.
 double Fabric::bending_period() const {
   constexpr double radians = 1.3;
@@ -56,19 +67,21 @@ float Fabric::tether_strain(float gravity) const {
 }
 
 double Fabric::energy(std::span<const PackedParticle> particles, double h) const {
-  const double cap = stiffness_cap(h), squeezed = squeezed_stiffness(material);
-  double twice = 0;
+  const double cap = stiffness_cap(h), buckling = buckling_moment(material, mesh->fineness);
+  double sum = 0;
   for (const FabricMesh::Triangle& triangle : mesh->triangles) {
-    const auto add = [&](double strain, double stiffness, bool is_squeezed) {
-      const double own = triangle.area * std::min(stiffness, cap);
-      twice += (is_squeezed ? std::min(own, squeezed) : own) * strain * strain;
+    const auto of_thread = [&](double strain, double stiffness) {
+      const double own = triangle.area * std::min(stiffness, cap),
+                   elastic = std::max(strain, -buckling / own);
+      const double crowding =
+          (std::pow(elastic, 3) - std::pow(strain, 3)) / (3 * crowding_strain * crowding_strain);
+      return own * elastic * elastic / 2 + buckling * (elastic - strain + crowding);
     };
     const auto [warp, weft, shear] = strain_of(triangle, particles);
-    add(warp, material.warp, warp < 0);
-    add(weft, material.weft, weft < 0);
-    add(shear, material.shear, false);
+    sum += of_thread(warp, material.warp) + of_thread(weft, material.weft) +
+           triangle.area * std::min<double>(material.shear, cap) * shear * shear / 2;
   }
-  return twice / 2 + (support ? material.bending * support->bending.energy(particles) : 0);
+  return sum + (support ? material.bending * support->bending.energy(particles) : 0);
 }
 
 }  // namespace kinelab::sim

@@ -24,6 +24,10 @@ struct Fabric {
   // The longest substep, in seconds, that keeps the threads stiff. `load` is in newtons: what it may have to
   // carry besides its own weight.
   double thread_substep(double gravity, double load) const;
+  // The same for so many newtons on one particle.
+  double substep_for_point_load(double force) const;
+  // The longest in which a typical thread has all its stiffness.
+  double exact_substep() const;
   // The longest time, in seconds, for which the force of bending can be held. It may be infinite.
   double bending_period() const;
   // N/m: the most that a typical thread can have, in substeps of h seconds.

@@ -29,6 +29,21 @@ FabricMesh::Triangle woven(std::span<const glm::vec3> positions, glm::uvec3 corn
   return {corner, gradients[0], gradients[1], static_cast<float>(length(normal) / 2)};
 }
 
+// A sliver is thin beside both its own length and the mesh's usual edge.
+void mark_slivers(FabricMesh& mesh) {
+  const auto usual_edge = static_cast<float>(1 / std::sqrt(mesh.fineness));
+  for (FabricMesh::Triangle& triangle : mesh.triangles) {
+    const glm::mat3 at(mesh.rest[triangle.corner.x], mesh.rest[triangle.corner.y],
+                       mesh.rest[triangle.corner.z]);
+    const glm::vec3 base = std::ranges::max({at[1] - at[0], at[2] - at[1], at[0] - at[2]}, {},
+                                            [](glm::vec3 edge) { return length(edge); });
+    const float fullness = 2 * triangle.area / length(base) / (0.15F * std::min(usual_edge, length(base)));
+    if (fullness >= 1) continue;
+    triangle = woven(mesh.rest, triangle.corner, base);
+    triangle.fullness = fullness;
+  }
+}
+
 // Cuts the particles, in this order, into equal slabs.
 void cut_into_slabs(FabricMesh& mesh, std::span<const std::uint32_t> order, std::size_t count) {
   std::vector<std::size_t> slab_of(order.size());
@@ -87,11 +102,12 @@ FabricMesh::FabricMesh(std::span<const glm::vec3> positions, std::span<const glm
   }
   const auto unused = std::ranges::find(particle_area, 0.0F);
   require(unused == particle_area.end(), "position {} is in no triangle", unused - particle_area.begin());
-  for (const auto& [corner, along, across, own_area] : triangles) {
+  for (const auto& [corner, along, across, own_area, fullness] : triangles) {
     const glm::vec3 weights =
         own_area / glm::vec3(particle_area[corner.x], particle_area[corner.y], particle_area[corner.z]);
     fineness += own_area / area * (weighted_square(along, weights) + weighted_square(across, weights)) / 2;
   }
+  mark_slivers(*this);
   extent = extent_of(positions, area);
   choose_slabs(*this);
 }
@@ -101,6 +117,7 @@ FabricStrain strain_of(const FabricMesh::Triangle& triangle, std::span<const Pac
   const glm::mat2x3 edges(glm::vec3(particles[triangle.corner.y].position) - origin,
                           glm::vec3(particles[triangle.corner.z].position) - origin);
   const glm::vec3 warp = edges * triangle.warp, weft = edges * triangle.weft;
+  if (triangle.fullness < 1) return {length(warp) - 1, triangle.fullness * (length(weft) - 1), 0};
   const float sine = dot(warp, weft) / (length(warp) * length(weft) + 1e-30F);
   return {length(warp) - 1, length(weft) - 1, std::asin(std::clamp(sine, -1.0F, 1.0F))};
 }

@@ -21,6 +21,9 @@ struct FabricMesh {
     // to 2. These are the two columns of the deformation gradient.
     glm::vec2 warp, weft;
     float area;  // m²
+    // Below 1 it is a sliver, which the least motion turns over, and this is its height over the least that
+    // is not. Its warp runs along it and its weft across it, and it does not resist shear.
+    float fullness = 1;
   };
 
   // Threads work on slabs at once. No two of them have a particle in common.

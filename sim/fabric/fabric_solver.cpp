@@ -36,6 +36,7 @@ std::vector<TriangleBatch> batches_of(const FabricMesh& mesh, std::span<const st
         batch.weft[i][lane] = triangle.weft[i];
       }
       batch.area[lane] = triangle.area;
+      batch.sheared_area[lane] = triangle.fullness < 1 ? 0 : triangle.area;
     }
   };
   std::vector<std::uint32_t> marks(mesh.rest.size());
@@ -72,7 +73,7 @@ void FabricSolver::lay_out(const Fabric& fabric, float gravity, std::optional<st
     return ways.empty() || inverse_mass_[i] == 0 ? no_tether : std::min(stretch * ways[i].length, no_tether);
   };
 
-  seam_ = batches_of(mesh, mesh.seam_triangles, inverse_mass_);
+  seam_.batches = batches_of(mesh, mesh.seam_triangles, inverse_mass_);
   slabs_.assign(mesh.slabs.size(), {});
   for (std::size_t s = 0; s < slabs_.size(); ++s) {
     const std::vector<std::uint32_t>& particles = mesh.slabs[s].particles;
@@ -99,7 +100,12 @@ void FabricSolver::start(const Fabric& fabric, const Round& round) {
   fabric_ = &fabric;
   round_ = round;
   done_ = 0;
-  bending_interval_ = interval_for(std::min(fabric.bending_period(), air_period), round.h, round.substeps);
+  // It is a little over the tethers', so that hanging from those takes no more passes.
+  locking_strain_ = std::min(1.25F * fabric.tether_strain(round.gravity), no_tether);
+  // A taut sheet can vibrate in time with a held force, which then feeds it. Within this the substeps damp it
+  // more.
+  const double period = fabric.bending_period(), unfed = std::cbrt(3 * round.h * period * period);
+  bending_interval_ = interval_for(std::min({period, unfed, air_period}), round.h, round.substeps);
   air_interval_ =
       bending_interval_ * std::max(interval_for(air_period, round.h, round.substeps) / bending_interval_, 1);
 }
@@ -120,7 +126,8 @@ void FabricSolver::look_ahead(std::span<const PackedParticle> particles, bool fi
       outside_forces_[i] = {round_.outside_force != nullptr ? (*round_.outside_force)[i] : glm::vec3(0), 0};
     if (material.air > 0) add_air_drag(slabs_[s].batches, air, particles.data(), outside_forces_.data());
   });
-  if (finds_air && material.air > 0) add_air_drag(seam_, air, particles.data(), outside_forces_.data());
+  if (finds_air && material.air > 0)
+    add_air_drag(seam_.batches, air, particles.data(), outside_forces_.data());
   if (normals_.empty()) return;
   parallel_chunks(normals_.size(), particle_chunk, [&](std::size_t begin, std::size_t end) {
     const auto position = [&](std::uint32_t i) { return glm::vec3(ahead_[i]); };
@@ -137,6 +144,21 @@ void FabricSolver::find_kicks(std::span<const std::uint32_t> chosen) {
   const glm::vec4 fall(0, -round_.gravity, 0, 0);
   for (const std::uint32_t i : chosen)
     kicks_[i] = inverse_mass_[i] > 0 ? round_.h * (inverse_mass_[i] * forces_[i] + fall) : glm::vec4(0);
+}
+
+// Beside a pin or the hand, a few triangles carry the whole cloth, and one pass cannot hold them. Threads
+// that have reached their limit get more passes, in which they do not give at all.
+void FabricSolver::tighten(Slab& slab, std::span<PackedParticle> particles, glm::vec4* impulses) const {
+  constexpr int most_passes = 8;
+  constexpr float rigid = 1e12F;  // N/m
+  const fabric_kernels::Stiffness stiffness{rigid, rigid, 0, 0, locking_strain_, locking_strain_};
+  for (int pass = 0; pass < most_passes && !slab.overstretched.empty(); ++pass) {
+    std::swap(slab.overstretched, slab.being_tightened);
+    slab.overstretched.clear();
+    for (const TriangleBatch* batch : slab.being_tightened)
+      pull_threads({batch, 1}, stiffness, round_.h, particles.data(), impulses, slab.overstretched);
+  }
+  slab.overstretched.clear();
 }
 
 void FabricSolver::substep(std::span<PackedParticle> particles) {
@@ -156,16 +178,19 @@ void FabricSolver::substep(std::span<PackedParticle> particles) {
   const glm::vec4 hand = next_position(held_.value_or(0));
   const fabric_kernels::Flight flight{h, round_.drag, round_.obstacles,
                                       anchors_.empty() ? nullptr : anchors_.data(), held_ ? &hand : nullptr};
-  const fabric_kernels::Stiffness stiffness{material.warp, material.weft, material.shear,
-                                            squeezed_stiffness(material)};
+  const fabric_kernels::Stiffness stiffness{
+      material.warp,  material.weft, material.shear, buckling_moment(material, fabric_->mesh->fineness), 0,
+      locking_strain_};
 
   parallel_chunks(slabs_.size(), 1, [&](std::size_t s, std::size_t /*end*/) {
     const std::vector<std::uint32_t>& own = fabric_->mesh->slabs[s].particles;
     if (finds_forces) find_kicks(own);
     fabric_kernels::kick(own, kicks_.data(), particles.data());
-    pull_threads(slabs_[s].batches, stiffness, h, particles.data(), impulses);
+    pull_threads(slabs_[s].batches, stiffness, h, particles.data(), impulses, slabs_[s].overstretched);
+    tighten(slabs_[s], particles, impulses);
   });
-  pull_threads(seam_, stiffness, h, particles.data(), impulses);
+  pull_threads(seam_.batches, stiffness, h, particles.data(), impulses, seam_.overstretched);
+  tighten(seam_, particles, impulses);
   parallel_chunks(slabs_.size(), 1, [&](std::size_t s, std::size_t /*end*/) {
     fabric_kernels::move(slabs_[s].blocks, flight, particles.data());
   });

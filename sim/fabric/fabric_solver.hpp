@@ -44,20 +44,23 @@ class FabricSolver {
   struct Slab {
     std::vector<fabric_kernels::TriangleBatch> batches;
     std::vector<fabric_kernels::ParticleBlock> blocks;
+    std::vector<const fabric_kernels::TriangleBatch*> overstretched, being_tightened;
   };
 
   void lay_out(const Fabric& fabric, float gravity, std::optional<std::uint32_t> held);
   void look_ahead(std::span<const PackedParticle> particles, bool finds_air);
   void find_kicks(std::span<const std::uint32_t> chosen);
+  void tighten(Slab& slab, std::span<PackedParticle> particles, glm::vec4* impulses) const;
   void substep(std::span<PackedParticle> particles);
 
   const Fabric* fabric_ = nullptr;
   Round round_{};
   int done_ = 0;
+  float locking_strain_ = 0;
   int bending_interval_ = 1, air_interval_ = 1;  // in substeps
 
   std::vector<Slab> slabs_;
-  std::vector<fabric_kernels::TriangleBatch> seam_;
+  Slab seam_;                          // it has no particles of its own
   std::optional<std::uint32_t> held_;  // that those were laid out for
   std::vector<float> inverse_mass_;
   std::vector<Geodesic> to_hand_;

@@ -1,5 +1,6 @@
 #include "sim/fabric/kernels.hpp"
 
+#include "sim/fabric/material.hpp"
 #include "sim/springs/air.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -50,7 +51,9 @@ HWY_INLINE Gradient gradient_of(const float (&thread)[2][max_lanes], std::size_t
 // A strain is undone by the share k·A·h²·w, where w is how far a unit impulse changes it. XPBD takes s/(1 +
 // s) of a share s, which makes every material a little too soft. Here it is min(s, 1), which is Hooke's law
 // until the substep is too long for it.
-HWY_INLINE void pull_batch(const TriangleBatch& batch, std::size_t lane, const Stiffness& stiffness, float h,
+//
+// It says whether a thread is overstretched.
+HWY_INLINE bool pull_batch(const TriangleBatch& batch, std::size_t lane, const Stiffness& stiffness, float h,
                            PackedParticle* particles, glm::vec4* impulses) {
   const Motion a = motion_at(particles, &batch.corner[0][lane]),
                b = motion_at(particles, &batch.corner[1][lane]),
@@ -73,22 +76,27 @@ HWY_INLINE void pull_batch(const TriangleBatch& batch, std::size_t lane, const S
   const Floats over_u = inverse_sqrt(square_u), over_v = inverse_sqrt(square_v);
   const Floats over_both = over_u * over_v, sine = dot(u, v) * over_both, square_sine = sine * sine;
   const Floats angle = sine * MulAdd(square_sine, MulAdd(square_sine, all(0.12F), all(1 / 6.0F)), all(1));
-  const Floats w_shear =
-      MulAdd(w_uu * over_u, over_u, MulSub(w_vv * over_v, over_v, (sine + sine) * w_uv * over_both));
-  const Floats turn = angle * Min(all(stiffness.shear) * area, rough_inverse(Abs(w_shear)));
+  // As a triangle folds up, the two threads' terms cancel. Only half may, or the step would be too long to
+  // trust.
+  const Floats w_apart = MulAdd(w_uu * over_u, over_u, w_vv * over_v * over_v);
+  const Floats w_shear = Max(NegMulAdd(sine + sine, w_uv * over_both, w_apart), all(0.5F) * w_apart);
+  const Floats turn =
+      angle * Min(all(h * h * stiffness.shear) * load(batch.sheared_area + lane), rough_inverse(w_shear));
   const Floats cosine_square = Max(all(1) - square_sine, all(1e-4F)),
                secant = rough_inverse_sqrt(cosine_square);
   const Floats side_effect = turn * w_uv * cosine_square * secant;
 
   // Then the two lengths, as that has left them.
   const auto tension = [&](Floats strain, float constant, Floats w) HWY_ATTR {
-    const Floats gain = Min(all(constant) * area, rough_inverse(w));
-    return strain * IfThenElse(strain < all(0), Min(gain, all(h * h * stiffness.squeezed)), gain);
+    const Floats elastic = (strain - all(stiffness.slack)) * Min(all(constant) * area, rough_inverse(w));
+    const Floats buckled = all(-h * h * stiffness.buckling) *
+                           MulAdd(strain * strain, all(1 / (crowding_strain * crowding_strain)), all(1));
+    return Max(elastic, buckled);
   };
-  const Floats pull_u =
-      tension(NegMulAdd(side_effect, over_v, MulSub(square_u, over_u, all(1))), stiffness.warp, w_uu);
-  const Floats pull_v =
-      tension(NegMulAdd(side_effect, over_u, MulSub(square_v, over_v, all(1))), stiffness.weft, w_vv);
+  const Floats strain_u = NegMulAdd(side_effect, over_v, MulSub(square_u, over_u, all(1))),
+               strain_v = NegMulAdd(side_effect, over_u, MulSub(square_v, over_v, all(1)));
+  const Floats pull_u = tension(strain_u, stiffness.warp, w_uu),
+               pull_v = tension(strain_v, stiffness.weft, w_vv);
 
   const Floats twist = all(-1 / h) * turn * secant, across = twist * over_both, along = twist * sine;
   const Triples on_u =
@@ -105,14 +113,18 @@ HWY_INLINE void pull_batch(const TriangleBatch& batch, std::size_t lane, const S
   give(0, a, wa, gu.a, gv.a);
   give(1, b, wb, gu.b, gv.b);
   give(2, c, wc, gu.c, gv.c);
+  return !AllFalse(floats, Max(strain_u, strain_v) > all(stiffness.limit));
 }
 
 HWY_FLATTEN void pull_threads(std::span<const TriangleBatch> batches, const Stiffness& stiffness, float h,
-                              PackedParticle* particles, glm::vec4* impulses) {
+                              PackedParticle* particles, glm::vec4* impulses,
+                              std::vector<const TriangleBatch*>& overstretched) {
   const Stiffness own = stiffness;
   for (const TriangleBatch& batch : batches) {
+    bool is_overstretched = false;
     for (std::size_t lane = 0; lane < batch.size; lane += lanes)
-      pull_batch(batch, lane, own, h, particles, impulses);
+      is_overstretched |= pull_batch(batch, lane, own, h, particles, impulses);
+    if (is_overstretched) overstretched.push_back(&batch);
   }
 }
 
@@ -216,8 +228,9 @@ HWY_EXPORT(kick);
 HWY_EXPORT(move);
 
 void fabric_kernels::pull_threads(std::span<const TriangleBatch> batches, const Stiffness& stiffness, float h,
-                                  PackedParticle* particles, glm::vec4* impulses) {
-  HWY_DYNAMIC_DISPATCH(pull_threads)(batches, stiffness, h, particles, impulses);
+                                  PackedParticle* particles, glm::vec4* impulses,
+                                  std::vector<const TriangleBatch*>& overstretched) {
+  HWY_DYNAMIC_DISPATCH(pull_threads)(batches, stiffness, h, particles, impulses, overstretched);
 }
 
 void fabric_kernels::add_air_drag(std::span<const TriangleBatch> batches, const Air& air,

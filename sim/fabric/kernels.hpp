@@ -11,6 +11,7 @@ namespace kinelab::sim::fabric_kernels {
 struct alignas(64) TriangleBatch {
   std::uint32_t corner[3][max_lanes];
   float warp[2][max_lanes], weft[2][max_lanes], area[max_lanes];
+  float sheared_area[max_lanes];     // the area, or 0 for a sliver
   float inverse_mass[3][max_lanes];  // 1/kg, or 0 if it is fixed
   std::size_t size;
 };
@@ -24,15 +25,19 @@ struct alignas(64) ParticleBlock {
   std::size_t size;
 };
 
-// N/m, but for the last, which is squeezed_stiffness().
 struct Stiffness {
-  float warp, weft, shear, squeezed;
+  float warp, weft, shear;  // N/m
+  float buckling;           // N·m, from buckling_moment()
+  float slack;              // the strain at which a thread starts to pull
+  float limit;              // that at which it is overstretched
 };
 
 // One pass over the triangles, which changes the velocities for a substep of h seconds. If there are
-// `impulses`, what each particle is given, in N·s, is added to them.
+// `impulses`, what each particle is given, in N·s, is added to them. A batch that has an overstretched thread
+// is added to that list.
 void pull_threads(std::span<const TriangleBatch> batches, const Stiffness& stiffness, float h,
-                  PackedParticle* particles, glm::vec4* impulses);
+                  PackedParticle* particles, glm::vec4* impulses,
+                  std::vector<const TriangleBatch*>& overstretched);
 
 struct Air {
   glm::vec3 velocity;

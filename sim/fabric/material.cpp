@@ -1,6 +1,7 @@
 #include "sim/fabric/material.hpp"
 
 #include <algorithm>
+#include <numbers>
 
 #include "sim/core/require.hpp"
 #include "sim/io/text.hpp"
@@ -51,6 +52,12 @@ void require_valid(const FabricMaterial& material) {
   require_amount("friction", material.friction);
 }
 
-float squeezed_stiffness(const FabricMaterial& material) { return 1000 * material.bending; }
+// Euler's load for a strip as long as an edge e is π²·D/e², and a triangle's area is e²/2. Triangles smaller
+// than the bending length can show the wrinkles themselves, so they are given more.
+float buckling_moment(const FabricMaterial& material, double fineness) {
+  const double bending_length = std::cbrt(material.bending / (material.density * 9.81));
+  const double resolved = std::max(1.0, 2 * fineness * bending_length * bending_length);
+  return static_cast<float>(resolved * std::numbers::pi * std::numbers::pi / 2 * material.bending);
+}
 
 }  // namespace kinelab::sim

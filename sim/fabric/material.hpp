@@ -7,11 +7,14 @@ namespace kinelab::sim {
 // Throws InputError unless every number makes sense.
 void require_valid(const FabricMaterial& material);
 
-// What a squeezed thread's stiffness, in N/m, times its triangle's area may be at most, in N·m.
+// A squeezed thread buckles into wrinkles that are too fine for the mesh, and then carries little more (Choi
+// and Ko, "Stable but Responsive Cloth", 2002). Triangles that resisted in full could not bend in two ways at
+// once, and would lock into facets.
 //
-// A real thread buckles under the least load, into wrinkles that are too fine for a mesh. Triangles that
-// resisted in full could not bend in two ways at once, and would lock into facets. So the stiffness follows
-// Euler's load for a strip as long as the triangle, and a fine enough mesh keeps it all.
-float squeezed_stiffness(const FabricMaterial& material);
+// This is the load at which it buckles, in N/m, times its triangle's area. `fineness` is FabricMesh's.
+float buckling_moment(const FabricMaterial& material, double fineness);
+
+// The wrinkles crowd each other: the load is 1 + (strain/this)² times that at which they began.
+inline constexpr float crowding_strain = 0.15F;
 
 }  // namespace kinelab::sim

@@ -6,6 +6,7 @@
 #include "sim/fabric/material.hpp"
 #include "sim/springs/air.hpp"
 #include "sim/springs/checks.hpp"
+#include "sim/world/forces.hpp"
 #include "sim/world/workspace.hpp"
 
 namespace kinelab::sim {
@@ -97,18 +98,26 @@ double substep_rate_of_fabric(const WorldState& world, std::size_t body) {
   constexpr double multiple = 240;
   // With fewer, even a coarse mesh would lose some of its spin.
   constexpr double least = 2400;
+  // A small world can afford threads that are nearer their true stiffness. Both are for a second.
+  constexpr double affordable_particle_steps = 1e7, most_worthwhile = 14400;
   double load = 0;  // N
   for (const Body& other : world.bodies) {
     if (other.kind != Body::Kind::fabric) load += other.material.mass * std::abs(world.def.gravity);
   }
+  // The hand can bring the whole cloth to its speed in about a tenth of a second.
+  double point_load = world.bodies[body].material.mass * hand_speed_on(world, body) / 0.1;  // N
   for (const ForceDef& force : world.forces) {
     const bool acts = static_cast<std::size_t>(force.body) == body && !force.particles.empty();
-    if (acts && force.until > world.time)
-      load += 2 * length(force.force);  // a weight has two sides to carry it
+    if (!acts || force.until <= world.time) continue;
+    load += 2 * length(force.force);  // a weight has two sides to carry it
+    point_load = std::max(point_load, length(force.force) / static_cast<double>(force.particles.size()));
   }
   const Fabric& fabric = world.bodies[body].fabric;
-  const double longest = std::min(fabric.thread_substep(world.def.gravity, load), fabric.bending_period());
-  return std::max(least, multiple * std::ceil(1 / (multiple * longest)));
+  const double longest = std::min({fabric.thread_substep(world.def.gravity, load),
+                                   fabric.substep_for_point_load(point_load), fabric.bending_period()});
+  const double affordable = affordable_particle_steps / static_cast<double>(world.workspace->body_particles);
+  const double worthwhile = std::min({affordable, 1 / fabric.exact_substep(), most_worthwhile});
+  return multiple * std::ceil(std::max({least, worthwhile, 1 / longest}) / multiple);
 }
 
 void start_fabrics(WorldState& world, float h, int substeps, bool ends_step) {

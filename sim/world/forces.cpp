@@ -68,6 +68,12 @@ void gather_outside_forces(WorldState& world, float duration) {
   }
 }
 
+float hand_speed_on(const WorldState& world, std::size_t body) {
+  if (!world.hand || static_cast<std::size_t>(world.hand->body) != body) return 0;
+  const glm::vec3 position = world.particles[world.bodies[body].first + world.hand->particle].position;
+  return std::min(distance(world.hand->target, position) * hand_catch_up_rate, hand_top_speed);
+}
+
 Grip::Grip(WorldState& world, float duration) : world_(world) {
   if (!world.hand) return;
   Workspace& work = *world.workspace;

@@ -7,6 +7,9 @@ namespace kinelab::sim {
 // Sums the forces and the wind on each body, for a round that starts at world.time.
 void gather_outside_forces(WorldState& world, float duration);
 
+// m/s, at which the hand wants to lead its particle; 0 if it holds none of this body.
+float hand_speed_on(const WorldState& world, std::size_t body);
+
 // While it lives, the hand leads its particle through a round: a ball by a force, and any other by setting
 // its velocity.
 class Grip {

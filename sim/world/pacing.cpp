@@ -22,6 +22,8 @@ constexpr float least_pushes_per_second = 2400, pushes_per_radian = 8;
 // Until it has nearly settled, this many will do, and save time. But it needs dampers of this times √(k·m),
 // because between pushes the springs turn each one into a vibration.
 constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.15F;
+// Fabric's solver damps its threads by itself.
+constexpr float hurried_pushes_per_radian_of_fabric = 0.5F;
 // In m/s. It is well above the mean speed of that vibration, which would otherwise keep itself up.
 constexpr float settling_speed = 0.05F;
 
@@ -74,7 +76,8 @@ int pushes_in(const WorldState& world, float duration, int substeps) {
     if (body.shape->triangles.empty()) continue;
     const float spring = body.material.spring, mass = body.mean_mass();
     if (body.kind == Body::Kind::fabric) {
-      rate = std::max(rate, (is_moving ? 0.5F : pushes_per_radian) * std::sqrt(spring / mass));
+      rate = std::max(rate, (is_moving ? hurried_pushes_per_radian_of_fabric : pushes_per_radian) *
+                                std::sqrt(spring / mass));
       continue;
     }
     const bool may_hurry = is_moving && body.material.damper >= enough_damping * std::sqrt(spring * mass);
