@@ -12,8 +12,9 @@ namespace kinelab::app {
 namespace {
 
 struct MocapParameters : Parameters {
-  Text warp =
-      scene.in("Edit").text("warp", "", "OLD:NEW[,OLD:NEW...] makes the pose of frame OLD come at frame NEW");
+  Text warp = scene.in("Edit").text(
+      "warp", "",
+      "OLD:NEW[,OLD:NEW...] makes the pose of frame OLD come at frame NEW; end:NEW sets the length");
   Text reach = scene.text(
       "reach", "", "JOINT=X,Y,Z[;...] moves joints by that much in every frame, by inverse kinematics");
 
@@ -53,7 +54,7 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
     rate_ = settings[param.rate];
   }
 
-  Clip clip() const override { return Clip{motion_->frames, rate_}; }
+  Clip clip() const override { return Clip{edits_->frames(), rate_}; }
   void seek(double time, const Settings& /*settings*/) override {
     world_ = world_at(frame_ = clip().frame_at(time));
   }
@@ -118,6 +119,7 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = motion_->warnings;
     all.insert(all.end(), edits_->warnings().begin(), edits_->warnings().end());
+    if (!grip_) std::ranges::move(edits_->short_reaches(*motion_, frame_), std::back_inserter(all));
     return all;
   }
 

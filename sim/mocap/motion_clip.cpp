@@ -6,8 +6,8 @@
 
 #include "sim/core/curves.hpp"
 #include "sim/core/error.hpp"
-#include "sim/io/text.hpp"
 #include "sim/mocap/arguments.hpp"
+#include "sim/mocap/smooth_warp.hpp"
 #include "sim/rig/euler.hpp"
 
 namespace kinelab::sim {
@@ -76,28 +76,16 @@ void MotionClip::find_pose(double frame, std::span<const double> offsets, Pose& 
 }
 
 TimeWarp::TimeWarp(std::string_view text, int frames) : keys_{0, 0} {
-  if (frames < 1) throw InputError(fmt::format("warp: a clip cannot have {} frames", frames));
+  const std::vector<WarpKey> keys = read_warp_keys(text, frames);
   const double last = frames - 1;
-  std::vector<std::pair<double, double>> pairs;
-  for (const std::string_view pair : split(text, ',')) {
-    const std::vector<std::string_view> numbers = split(pair, ':');
-    if (numbers.size() != 2)
-      throw InputError(fmt::format("warp: write OLD:NEW, such as 20:40, not {}", in_quotes(pair)));
-    pairs.emplace_back(parse_number(numbers[0]), parse_number(numbers[1]));
-  }
-  std::ranges::sort(pairs);
-  for (const auto& [old_frame, new_frame] : pairs) {
-    if (old_frame == new_frame && (old_frame == 0 || old_frame == last)) continue;
-    if (std::min(old_frame, new_frame) <= 0 || std::max(old_frame, new_frame) >= last) {
+  for (const auto& [source, shown] : std::span(keys).subspan(1)) {
+    if (source == last && shown == last) continue;
+    if (std::max(source, shown) >= last) {
       throw InputError(
-          fmt::format("warp: in {}:{} both frames must lie between the first and the last, 0 and {}",
-                      old_frame, new_frame, last));
+          fmt::format("warp: in {}:{} both frames must lie between the first and the last, 0 and {}", source,
+                      shown, last));
     }
-    if (old_frame == keys_.back() || new_frame <= keys_[keys_.size() - 2]) {
-      throw InputError(fmt::format(
-          "warp: {}:{} would stop time or turn it back; later frames must stay later", old_frame, new_frame));
-    }
-    keys_.insert(keys_.end(), {new_frame, old_frame});
+    keys_.insert(keys_.end(), {shown, source});
   }
   keys_.insert(keys_.end(), {last, last});
 }

@@ -84,6 +84,56 @@ const sim::Pose& ClipEdits::pose(const sim::MotionClip& clip, double frame, sim:
   return result;
 }
 
+std::vector<double> ClipEdits::shortfalls(const sim::MotionClip& clip, double frame) const {
+  constexpr double near_enough = 1e-3;  // of the offset
+  sim::Pose pose;
+  clip.find_pose(warp_.source(frame), offsets_, pose);
+  std::vector<glm::dmat4> world;
+  const auto position = [&](int joint) {
+    sim::forward_kinematics(clip.skeleton, pose, world);
+    return sim::position_of(world[joint]);
+  };
+  std::vector<double> distances;
+  for (const Reach& reach : reaches_) {
+    const glm::dvec3 target = position(reach.joint) + reach.offset;
+    sim::displace(clip.skeleton, reach.joint, reach.limb, reach.offset, pose);
+    const double distance = glm::distance(position(reach.joint), target);
+    distances.push_back(distance > near_enough * glm::length(reach.offset) ? distance : 0);
+  }
+  return distances;
+}
+
+void ClipEdits::survey_reaches(const sim::MotionClip& clip) const {
+  const int samples = std::min(frames(), 200);
+  std::vector<std::vector<double>> distances(reaches_.size());
+  for (int i = 0; i < samples; ++i) {
+    const double frame = std::round((frames() - 1.0) * i / std::max(samples - 1, 1));
+    for (std::size_t reach = 0; const double distance : shortfalls(clip, frame))
+      distances[reach++].push_back(distance);
+  }
+  survey_.resize(reaches_.size());
+  for (std::size_t reach = 0; reach < reaches_.size(); ++reach) {
+    const auto short_ones = static_cast<double>(samples - std::ranges::count(distances[reach], 0));
+    if (short_ones == 0) continue;
+    survey_[reach] = fmt::format("for {:.0f}% of the clip, by up to {:.3g} in the file's units",
+                                 std::ceil(100 * short_ones / samples), std::ranges::max(distances[reach]));
+  }
+}
+
+std::vector<std::string> ClipEdits::short_reaches(const sim::MotionClip& clip, double frame) const {
+  if (reaches_.empty()) return {};
+  std::call_once(is_surveyed_, [&] { survey_reaches(clip); });
+  const std::vector<double> now = shortfalls(clip, frame);
+  std::vector<std::string> warnings;
+  for (std::size_t reach = 0; reach < reaches_.size(); ++reach) {
+    if (survey_[reach].empty() && now[reach] == 0) continue;
+    warnings.push_back(fmt::format("reach: the limb cannot take {} that far, so it falls short {}",
+                                   sim::in_quotes(clip.skeleton.joints[reaches_[reach].joint].name),
+                                   survey_[reach].empty() ? "in a few frames" : survey_[reach]));
+  }
+  return warnings;
+}
+
 glm::dvec3 ClipEdits::offset_of(int joint) const {
   const auto found = std::ranges::find(reaches_, joint, &Reach::joint);
   return found == reaches_.end() ? glm::dvec3(0) : found->offset;
