@@ -12,6 +12,7 @@
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/text.hpp"
+#include "sim/skin/bind_pose.hpp"
 
 namespace kinelab::app {
 
@@ -58,7 +59,11 @@ struct SkinningParameters : Parameters {
   Toggle wireframe = scene.toggle("wireframe", false, "Draw the triangles' edges");
 };
 
-class Skinning : public SceneOf<Skinning>, public Playable, public HasBody, public HasJoints {
+class Skinning : public SceneOf<Skinning>,
+                 public Playable,
+                 public HasBody,
+                 public HasCharacters,
+                 public HasJoints {
  public:
   static inline const SkinningParameters param;
 
@@ -106,7 +111,7 @@ class Skinning : public SceneOf<Skinning>, public Playable, public HasBody, publ
   }
 
   void seek(double time, const Settings& settings) override {
-    pose_ = sim::animate(*character_, animation_, clip().frame_at(time) / 60);
+    pose_ = sim::pose_of(*character_, animation_, clip().frame_at(time) / 60);
     if (bone_ >= 0) pose_.joints[bone_].rotation *= glm::angleAxis(settings[param.twist], axis_of_bone());
     sim::forward_kinematics(character_->skeleton, pose_.joints, world_);
     skins_.clear();
@@ -157,6 +162,10 @@ class Skinning : public SceneOf<Skinning>, public Playable, public HasBody, publ
         result.vertices.push_back(vertex);
     }
     return result;
+  }
+
+  std::vector<sim::PosedCharacter> characters(const Settings& /*settings*/) const override {
+    return {{.name = "character", .character = character_, .pose = pose_, .method = method_}};
   }
 
   std::vector<JointPosition> joints(const Settings& /*settings*/) const override {

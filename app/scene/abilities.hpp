@@ -9,6 +9,7 @@
 #include "app/scene/settings.hpp"
 #include "render/draw/camera.hpp"
 #include "render/draw/draw_list.hpp"
+#include "sim/gltf/subjects.hpp"
 #include "sim/rig/skeleton.hpp"
 
 namespace kinelab::app {
@@ -83,6 +84,12 @@ struct HasBody {
   // A scene file may describe none.
   virtual bool has_body() const { return true; }
   virtual Body body(const Settings& settings) const = 0;
+};
+
+// The characters as they are now, in the space that --obj writes. --gltf makes an animation of their poses.
+struct HasCharacters {
+  virtual ~HasCharacters() = default;
+  virtual std::vector<sim::PosedCharacter> characters(const Settings& settings) const = 0;
 };
 
 // A joint, for --joints and the joint tree.

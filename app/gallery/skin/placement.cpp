@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "sim/skin/bind_pose.hpp"
 #include "sim/skin/skinning.hpp"
 
 namespace kinelab::app {
@@ -23,7 +24,7 @@ std::vector<glm::vec3> swept_vertices(const sim::Character& character,
   std::vector<glm::vec3> swept;
   std::vector<glm::dmat4> world;
   for (int i = 0; i <= intervals; ++i) {
-    const sim::CharacterPose pose = sim::animate(character, animation, duration * i / std::max(intervals, 1));
+    const sim::CharacterPose pose = sim::pose_of(character, animation, duration * i / std::max(intervals, 1));
     sim::forward_kinematics(character.skeleton, pose.joints, world);
     for (const sim::Character::Part& part : character.parts) {
       const auto posed = sim::posed_vertices(character, part, pose, world, sim::SkinningMethod::linear);
