@@ -19,7 +19,7 @@ add_subdirectory(app)
 
 include(cmake/Install.cmake)
 
-if(KINELAB_TESTS)
+if(KINELAB_TESTS OR KINELAB_BENCH)
   enable_testing()
   add_subdirectory(tests)
 endif()

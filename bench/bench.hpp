@@ -40,5 +40,9 @@ void png_sequence();
 void growth();
 void scene_files();
 void machine();
+void fabric_against_blender();
+void fabric_growth();
+void fabric_designs();
+void laboratory();
 
 }  // namespace kinelab::bench

@@ -18,9 +18,15 @@ int main(int count, char** arguments) {
   const std::pair<std::string, void (*)()> groups[] = {
       {"sheet", hanging_sheet}, {"networks", other_networks}, {"scenes", real_time_scenes},
       {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth},
-      {"files", scene_files},   {"machine", machine}};
+      {"files", scene_files},   {"fabric", fabric_growth},    {"blender", fabric_against_blender},
+      {"machine", machine}};
   std::vector<std::string> wanted(arguments + 1, arguments + count);
   if (std::erase(wanted, "no-avx512") > 0) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
+  // These two print tables of their own.
+  if (wanted.size() == 1 && (wanted[0] == "laboratory" || wanted[0] == "fabric-designs")) {
+    (wanted[0] == "laboratory" ? laboratory : fabric_designs)();
+    return 0;
+  }
   fmt::print(
       "| Case | kinelab, ms | Peer | Peer, ms | Times as fast | Notes |\n| --- | --- | --- | --- | --- | --- "
       "|\n");

@@ -18,8 +18,6 @@ struct SpringMaterial {
   // What both constants are multiplied by for each kind of spring; 0 removes the kind.
   float structural = 1, shear = 1, bend = 0.01F;
   float friction = default_friction;
-  // 1/s: the rate at which folds stop swinging. Unlike drag, it never slows a fall or a spin.
-  float calming = 0;
 
   bool operator==(const SpringMaterial&) const = default;
 };

@@ -43,7 +43,12 @@ std::vector<TriangleBatch> batches_of(const FabricMesh& mesh, std::span<const st
   Batcher batcher(marks, corners, add_batch);
   for (const std::uint32_t triangle : triangles) batcher.add(triangle);
   batcher.finish();
-  return batches;
+  // Each batch waits for the results of the one before it, so the processor is given two runs to work on in
+  // turn.
+  std::vector<TriangleBatch> mixed(batches.size());
+  const std::size_t half = (batches.size() + 1) / 2;
+  for (std::size_t i = 0; i < mixed.size(); ++i) mixed[i] = batches[i / 2 + i % 2 * half];
+  return mixed;
 }
 
 // As many whole substeps as fit in the period, shortened so that they share the round evenly.

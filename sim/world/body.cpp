@@ -133,7 +133,6 @@ void require_valid(const SpringMaterial& material) {
   require_amount("structural", material.structural);
   require_amount("shear", material.shear);
   require_amount("bend", material.bend);
-  require_amount("calming", material.calming);
   require_amount("friction", material.friction);
 }
 

@@ -50,10 +50,8 @@ void calm(std::span<PackedParticle> particles, std::span<const float> inverse_ma
 
 void calm_bodies(WorldState& world, double dt) {
   for (const Body& body : world.bodies) {
-    const double rate = body.kind == Body::Kind::fabric
-                            ? body.fabric.material.damping * fold_frequency * fold_frequency
-                            : body.material.calming;
-    if (rate == 0) continue;
+    const double rate = body.fabric.material.damping * fold_frequency * fold_frequency;
+    if (body.kind != Body::Kind::fabric || rate == 0) continue;
     calm(std::span(world.particles).subspan(body.first, body.size()),
          std::span(world.workspace->proxies.inverse_mass).subspan(body.first), body.mean_mass(),
          1 - std::exp(-rate * dt));

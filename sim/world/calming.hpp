@@ -4,7 +4,7 @@
 
 namespace kinelab::sim {
 
-// Applies each body's SpringMaterial::calming for so many seconds. The workspace must be prepared.
+// Damps the swinging of each fabric's folds for so many seconds. The workspace must be prepared.
 void calm_bodies(WorldState& world, double dt);
 
 }  // namespace kinelab::sim

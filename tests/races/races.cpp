@@ -64,6 +64,16 @@ void step_springs() {
 }
 
 // A sheet is thrown at a fixed one, and a ball at both.
+void step_fabric() {
+  const Shape shape = sheet();
+  World world({.wind = {1, 0, 0}, .self_collision = false});
+  const BodyId body = world.add(FabricDef{.mesh = {shape.positions, shape.triangles}, .keeps_curves = true});
+  world.add(PinDef{body, {0}});
+  world.add(ForceDef{body, {shape.positions.size() / 2}, {0, 5, 0}});
+  world.hold(body, shape.positions.size() - 1, {1, 1, 1});
+  world.step(1 / 480.0);
+}
+
 void step_contact() {
   for (const Shape& shape : {sheet(), uneven_mesh()}) {
     SoftBody body(shape, sheet_shape(30, 30, {0, 0, 0}, {1.1F, 0, 0}, {0, 0, 1.1F}));
@@ -102,6 +112,7 @@ int main(int count, char** /*arguments*/) {
     race_on_purpose();
     return 0;
   }
-  for (const auto step : {step_fluid, step_particles, step_springs, step_contact, step_world}) step();
+  for (const auto step : {step_fluid, step_particles, step_springs, step_fabric, step_contact, step_world})
+    step();
   std::puts("The threaded solvers have run.");
 }

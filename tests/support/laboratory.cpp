@@ -88,6 +88,27 @@ glm::dvec3 end_of(const sim::TriangleMesh& mesh, const std::vector<glm::vec3>& p
   return sum / sum.w;
 }
 
+sim::BodyId add_sheet(sim::World& world, Grain grain, const sim::FabricMaterial& material) {
+  return world.add(sim::FabricDef{.mesh = rectangle_of(grain, {1, 1}, 0.025),
+                                  .material = material,
+                                  .placement = {.position = {0, 0.005F, 0}}});
+}
+
+// Over a second and a half. handle(seconds) comes before each frame.
+double lasting_stretch(sim::World& world, sim::BodyId sheet, const auto& handle) {
+  std::array<float, 3> last{};
+  float most = 0;
+  for (int step = 0; step < 90; ++step) {
+    handle(static_cast<float>(world.time()));
+    world.step(1 / 60.0);
+    float& now = last[step % 3] = 0;
+    for (const sim::FabricStrain& strain : world.strains(sheet))
+      now = std::max({now, strain.warp, strain.weft});
+    most = std::max(most, std::ranges::min(last));
+  }
+  return most;
+}
+
 }  // namespace
 
 sim::TriangleMesh rectangle_of(Grain grain, glm::dvec2 size, double edge, double line) {
@@ -170,6 +191,38 @@ double cusick_drape(Grain grain, const sim::FabricMaterial& material, double edg
     shadow += cross_of({a.x, a.z}, {b.x, b.z}) / 2;
   }
   return (shadow / pi - inner * inner) / (outer * outer - inner * inner);
+}
+
+double stretch_when_hung(Grain grain, const sim::FabricMaterial& material) {
+  sim::World world({.ground = false, .self_collision = false, .threads = 1});
+  const sim::BodyId sheet = add_sheet(world, grain, material);
+  world.add(sim::PinDef{
+      sheet, {world.nearest_particle(sheet, {0, 0, 0}), world.nearest_particle(sheet, {1, 0, 0})}});
+  return lasting_stretch(world, sheet, [](float /*seconds*/) {});
+}
+
+double stretch_when_dragged(Grain grain, const sim::FabricMaterial& material) {
+  sim::World world({.self_collision = false, .threads = 1});
+  const sim::BodyId sheet = add_sheet(world, grain, material);
+  const std::size_t corner = world.nearest_particle(sheet, {0, 0, 0});
+  return lasting_stretch(world, sheet, [&](float seconds) {
+    world.hold(sheet, corner, std::min(seconds, 1.5F - seconds) * glm::vec3(-3, 1, -1));
+  });
+}
+
+double heap_height(Grain grain, const sim::FabricMaterial& material, float lift) {
+  sim::World world({.threads = 1});
+  const sim::BodyId sheet = add_sheet(world, grain, material);
+  const std::size_t middle = world.nearest_particle(sheet, {0.5F, 0, 0.5F});
+  for (int step = 0; step < 180; ++step) {
+    if (step < 90)
+      world.hold(sheet, middle, {0.5F, lift * std::min(static_cast<float>(step) / 60, 1.0F), 0.5F});
+    if (step == 90) world.let_go();
+    world.step(1 / 60.0);
+  }
+  std::vector<glm::vec3> positions;
+  world.copy_positions(sheet, positions);
+  return std::ranges::max(positions, {}, [](glm::vec3 p) { return p.y; }).y;
 }
 
 }  // namespace kinelab::test

@@ -1,4 +1,4 @@
-// A textile laboratory's three tests, on five kinds of mesh.
+// A textile laboratory's tests, on five kinds of mesh.
 #pragma once
 
 #include <array>
@@ -30,5 +30,21 @@ double exact_hanging_strain(const sim::FabricMaterial& material, double warp_ang
 
 // The share of the free ring that the shadow covers, for a disc of 30 cm whose middle 18 cm is pinned.
 double cusick_drape(Grain grain, const sim::FabricMaterial& material, double edge);
+
+struct Drape {
+  const char* fabric;
+  double shadow;
+};
+// By another program: linear triangles and explicit steps, in double precision.
+inline constexpr Drape known_drapes[] = {{"denim", 0.61}, {"polyester", 0.71}, {"jersey", 0.36}};
+
+// The next three take a sheet of 1 m with edges of 25 mm.
+//
+// The most stretch along a thread that lasts for three frames in a row, as it swings down from two corners.
+double stretch_when_hung(Grain grain, const sim::FabricMaterial& material);
+// The same, as a hand drags it by a corner at 3.3 m/s and then back.
+double stretch_when_dragged(Grain grain, const sim::FabricMaterial& material);
+// How high it lies, in metres, after it is lifted by its middle and let go.
+double heap_height(Grain grain, const sim::FabricMaterial& material, float lift);
 
 }  // namespace kinelab::test
