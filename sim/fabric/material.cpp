@@ -56,7 +56,7 @@ void require_valid(const FabricMaterial& material) {
 // than the bending length can show the wrinkles themselves, so they are given more.
 float buckling_moment(const FabricMaterial& material, double fineness) {
   const double bending_length = std::cbrt(material.bending / (material.density * 9.81));
-  const double resolved = std::max(1.0, 2 * fineness * bending_length * bending_length);
+  const double resolved = std::max(1.0, std::pow(bending_length * std::sqrt(2 * fineness), 3));
   return static_cast<float>(resolved * std::numbers::pi * std::numbers::pi / 2 * material.bending);
 }
 

@@ -116,7 +116,7 @@ double substep_rate_of_fabric(const WorldState& world, std::size_t body) {
   const double longest = std::min({fabric.thread_substep(world.def.gravity, load),
                                    fabric.substep_for_point_load(point_load), fabric.bending_period()});
   const double affordable = affordable_particle_steps / static_cast<double>(world.workspace->body_particles);
-  const double worthwhile = std::min({affordable, 1 / fabric.exact_substep(), most_worthwhile});
+  const double worthwhile = std::min({affordable, 2 / fabric.exact_substep(), most_worthwhile});
   return multiple * std::ceil(std::max({least, worthwhile, 1 / longest}) / multiple);
 }
 
