@@ -39,11 +39,13 @@ void draw_chequered_sphere(const sim::RigidPose& pose, float radius,
 }
 
 render::Material material_of(const sim::Shape& shape, const ThingValues& body) {
+  constexpr float matte = 10;
   const render::Color color = body.color();
   if (shape.uvs.empty()) return {.color = color, .faceted = true};  // a block
-  const bool is_plain = body.thing().kind->id == ThingKind::Id::cloth && body.text("pattern") == "plain";
-  return {color, mix(color, render::palette::cream, 0.25F),
-          is_plain ? render::Pattern::plain : render::Pattern::woven};
+  const render::Color back = mix(color, render::palette::cream, 0.25F);
+  if (body.thing().kind->id == ThingKind::Id::cloth && body.text("pattern") == "plain")
+    return {.color = color, .back_color = back, .shininess = matte};
+  return {color, back, render::Pattern::woven};
 }
 
 void draw_shadow(const Part& shadow, float height, const sim::World& world, render::DrawList& list) {
