@@ -110,7 +110,10 @@ void Overlay::add_color_bar(const ColorBar& bar, glm::vec2 size, Color ink, Colo
     fill({corner.x, y}, {corner.x + 0.9F * em_, y + 1},
          color_at(bar.colors, 1 - static_cast<float>(row) / height));
   }
-  for (const float share : {0.0F, 0.5F, 1.0F}) {
+  const int gaps =
+      bar.is_logarithmic ? std::max(static_cast<int>(std::lround(std::log10(bar.high / bar.low))), 1) : 2;
+  for (int tick = 0; tick <= gaps; ++tick) {
+    const float share = static_cast<float>(tick) / static_cast<float>(gaps);
     const float value = bar.is_logarithmic ? bar.high * std::pow(bar.low / bar.high, share)
                                            : glm::mix(bar.high, bar.low, share);
     write(fmt::format("{:.3g}", value), {corner.x + 1.3F * em_, top + share * height}, ink);

@@ -80,6 +80,14 @@ TEST(Examples, TheBallGetsAcrossTheBridge) {
   EXPECT_GT(probe(bridge, "traveller.x"), 1.1);
 }
 
+TEST(Examples, TheBallsStayInTheHammock) {
+  if (is_sanitized) GTEST_SKIP() << "too slow under the sanitizers";
+  Simulation hammock = example("hammock");
+  run_steps(hammock, 270);
+  for (const std::string ball : {"large", "middle", "small"})
+    EXPECT_GT(probe(hammock, ball + ".y"), 0.5) << ball;
+}
+
 TEST(Tutorial, EachStepRunsAndTheLastCarriesItsWeight) {
   const std::string page = sim::read_file(source_path("docs/tutorial.md")), fence = "```toml\n";
   const TemporaryFolder folder;
