@@ -49,11 +49,12 @@ class Drape : public SceneOf<Drape, ClothScene> {
 
   explicit Drape(const Settings& settings) : Drape(settings, import_mesh(settings)) {}
   Drape(const Settings& settings, std::shared_ptr<const ImportedMesh> mesh)
-      : SceneOf(param, settings, mesh ? cloth_of(*mesh) : param.level_sheet(settings, drop_height)),
+      : SceneOf(param, settings, mesh ? cloth_of(*mesh) : param.level_sheet(settings, drop_height),
+                mesh ? mesh->warp() : std::vector<glm::vec3>()),
         mesh_(std::move(mesh)),
-        collider_(add(
-            {is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
-             {collider_center}})) {}
+        collider_(world_.add(sim::ColliderDef{
+            is_box(settings) ? sim::box_collider(2.0F * box_half_size) : sim::sphere_collider(sphere_radius),
+            {collider_center}})) {}
 
   void configure(const Settings& settings) override {
     ClothScene::configure(settings);
@@ -93,7 +94,6 @@ class Drape : public SceneOf<Drape, ClothScene> {
   }
 
  private:
-  std::vector<glm::vec3> warp() const override { return mesh_ ? mesh_->warp() : std::vector<glm::vec3>(); }
   bool is_chosen(const Assignment& change) const override {
     return !mesh_ || (change != mesh_spring && change != mesh_damper);
   }

@@ -42,6 +42,7 @@ struct Parameter {
   std::string help;
   std::string group;
   std::vector<std::string> choices;  // of a choice; for text, values to offer
+  std::vector<std::string> parts;    // of a list whose numbers each get a named slider; one number sets all
 
   // The reach of the slider and the keys. --set takes any valid value.
   double slider_min = 0, slider_max = 1;
@@ -54,7 +55,7 @@ struct Parameter {
   std::size_t list_length = 0;  // 0 for any
 
   bool needs_restart = false;
-  bool refines_others = false;  // so Scene::refine is called again when it changes
+  bool moves_defaults = false;  // of other parameters, so that Scene::refine is called again when it changes
   bool is_idle = false;         // with the present settings, so the window hides it
   std::string raise_key, lower_key;
   std::string switches_off;  // a toggle that becomes false when a user sets this one

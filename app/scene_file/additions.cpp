@@ -116,7 +116,7 @@ std::span<const Addition> additions() {
         "flag",
         {{"size", Numbers{0.9, 0.6}},
          {"fabric", "polyester"s},
-         {"edge", 0.03},
+         {"edge", 0.02},
          {"position", Numbers{0, 1.5, 0}},
          {"rotation", Numbers{90, 0, 0}}}}},
       {"Bodies",

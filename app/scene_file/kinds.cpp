@@ -166,14 +166,15 @@ ThingKind lattice_kind() {
 ThingKind cloth_kind() {
   KindBuilder k;
   k.choice("fabric", "cotton", sim::fabric_names(), "Gives the next four keys their defaults")
-      ->refines_others = true;
+      ->moves_defaults = true;
   k.number("density", 0, "kg/m²", "Each particle gets its share by area")
       .log_slider(0.03, 1)
       .valid(1e-9, 1e9);
   k.last().default_in_words = "the fabric's";
   k.one_or_each("stretch", {}, "N/m", "Tension over strain: one number, or the warp's and the weft's")
       .log_slider(10, 20000)
-      .positive();
+      .positive()
+      ->parts = {"warp", "weft"};
   k.last().default_in_words = "the fabric's";
   k.number("shear", 0, "N/m", "Shear force per length, over the shear angle")
       .log_slider(1, 1000)

@@ -148,7 +148,7 @@ bool Simulation::apply(const Event& event) {
     // The scene may refuse the value half-way through taking it, so the one that tries is a copy.
     Simulation trial = *this;
     trial.with_settings([&](Settings& settings) { settings.assign(*assignment); });
-    if (parameter != nullptr && parameter->refines_others)
+    if (parameter != nullptr && parameter->moves_defaults)
       trial.adopt(refined(*trial.scene_, trial.settings_.changes(), {}));
     *this = std::move(trial);
   } else if (const auto* press = std::get_if<KeyPress>(&event)) {

@@ -35,6 +35,12 @@ double value_at(const Parameter& p, float place) {
   return p.kind == Kind::integer ? std::round(value) : sim::parse_number(fmt::format("{:.3g}", value));
 }
 
+// True if it moved.
+bool slide(float& place) {
+  return ImGui::SliderFloat("##slider", &place, 0, 1, "",
+                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+}
+
 std::string shell_word(const std::string& text) {
   if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/") ==
       std::string::npos)
@@ -178,6 +184,8 @@ void ParameterPanel::draw_row(const Parameter& parameter, const Value& value) {
   } else if (parameter.kind == Kind::choice) {
     ImGui::SetNextItemWidth(width);
     draw_choice(parameter, std::get<std::string>(value), true);
+  } else if (list != nullptr && !parameter.parts.empty()) {
+    draw_parts(parameter, *list, width);
   } else if (const auto* number = is_one ? list->data() : std::get_if<double>(&value)) {
     ImGui::SetNextItemWidth(width - scaled(94) - gap);
     draw_slider(parameter, *number);
@@ -215,8 +223,7 @@ void ParameterPanel::draw_row(const Parameter& parameter, const Value& value) {
 
 void ParameterPanel::draw_slider(const Parameter& parameter, double value) {
   float place = place_of(parameter, slid_ == &parameter ? slid_value_ : value);
-  if (ImGui::SliderFloat("##slider", &place, 0, 1, "",
-                         ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat)) {
+  if (slide(place)) {
     const double wanted = value_at(parameter, place);
     if (!parameter.needs_restart && (slid_ != &parameter || wanted != slid_value_))
       set(parameter, to_text(wanted));
@@ -268,12 +275,42 @@ void ParameterPanel::draw_components(const Parameter& parameter, const std::vect
     const auto typed = draw_text(fmt::format("{}[{}]", parameter.name, i), fmt::format("{:.4g}", numbers[i]),
                                  i + 1 == numbers.size() ? parameter.unit : "");
     ImGui::PopID();
-    if (!typed) continue;
-    std::vector<std::string> words;
-    for (const double number : numbers) words.push_back(to_text(number));
-    words[i] = *typed;
-    set(parameter, fmt::format("{}", fmt::join(words, ",")));
+    if (typed) set_one(parameter, numbers, i, *typed);
   }
+}
+
+// A line for each, with its name just left of its slider.
+void ParameterPanel::draw_parts(const Parameter& parameter, std::vector<double> numbers, float width) {
+  numbers.resize(parameter.parts.size(), numbers.at(0));
+  const float gap = ImGui::GetStyle().ItemSpacing.x;
+  ImGui::BeginGroup();
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const char* const part = parameter.parts[i].c_str();
+    const glm::vec2 at = vec(ImGui::GetCursorScreenPos());
+    ImGui::GetWindowDrawList()->AddText(
+        {at.x - gap - ImGui::CalcTextSize(part).x, at.y + ImGui::GetStyle().FramePadding.y},
+        ImGui::GetColorU32(colors::muted), part);
+    ImGui::PushID(part);
+    ImGui::SetNextItemWidth(width - scaled(94) - gap);
+    if (float place = place_of(parameter, numbers[i]);
+        slide(place) && value_at(parameter, place) != numbers[i])
+      set_one(parameter, numbers, i, to_text(value_at(parameter, place)));
+    ImGui::SameLine();
+    ImGui::SetNextItemWidth(scaled(94));
+    if (const auto typed =
+            draw_text(parameter.name + part, fmt::format("{:.5g}", numbers[i]), parameter.unit))
+      set_one(parameter, numbers, i, *typed);
+    ImGui::PopID();
+  }
+  ImGui::EndGroup();
+}
+
+void ParameterPanel::set_one(const Parameter& parameter, std::span<const double> numbers, std::size_t index,
+                             std::string text) {
+  std::vector<std::string> words;
+  for (const double number : numbers) words.push_back(to_text(number));
+  words[index] = std::move(text);
+  set(parameter, fmt::format("{}", fmt::join(words, ",")));
 }
 
 void ParameterPanel::draw_choice(const Parameter& parameter, const std::string& value, bool has_preview) {

@@ -22,6 +22,9 @@ class ParameterPanel {
   void draw_slider(const Parameter& parameter, double value);
   void draw_field(const Parameter& parameter, const Value& value);
   void draw_components(const Parameter& parameter, const std::vector<double>& numbers, float width);
+  void draw_parts(const Parameter& parameter, std::vector<double> numbers, float width);
+  void set_one(const Parameter& parameter, std::span<const double> numbers, std::size_t index,
+               std::string text);
   std::optional<std::string> draw_text(const std::string& name, std::string shown, const std::string& unit);
   void draw_choice(const Parameter& parameter, const std::string& value, bool has_preview);
   void set(const Parameter& parameter, std::string text) {

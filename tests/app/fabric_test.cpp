@@ -202,20 +202,19 @@ TEST_P(SceneWithFabric, IgnoresTheSpringsConstantsAndSaysSo) {
   EXPECT_FALSE(plain.declaration().find("friction")->is_idle);
 }
 
-TEST_P(SceneWithFabric, ChangesBetweenSpringsAndFabricsAsItRuns) {
+TEST_P(SceneWithFabric, StartsAgainAsEachNewFabric) {
   Simulation simulation = coarse({});
-  simulation.apply(KeyPress{"r"});
-  run_steps(simulation, 10);
-  const std::vector<glm::vec3> before = body_of(simulation).vertices;
+  const std::vector<glm::vec3> start = body_of(simulation).vertices;
   const auto energy_as = [&](const char* fabric) {
+    run_steps(simulation, 3);
     simulation.apply(Assignment{"fabric", fabric});
+    EXPECT_TRUE(body_of(simulation).vertices == start) << fabric;
     return probe(simulation, "potential_energy");
   };
   const double springs = probe(simulation, "potential_energy"), silk = energy_as("silk");
-  EXPECT_NEAR(energy_as("denim") / silk, 0.324 / 0.06, 1e-4);
+  EXPECT_NEAR(energy_as("denim"), silk * 0.324 / 0.06, 1e-4);
   EXPECT_EQ(energy_as("springs"), springs);
   EXPECT_FALSE(simulation.declaration().find("spring")->is_idle);
-  EXPECT_TRUE(body_of(simulation).vertices == before);
 }
 
 TEST(ClothScene, TheKeyLiftsTheLightestFabricAndTheHeaviestAlike) {

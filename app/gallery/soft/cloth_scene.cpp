@@ -13,35 +13,32 @@ bool is_only_for_springs(std::string_view parameter) {
   return std::ranges::count(names, parameter) > 0;
 }
 
+bool wants_fabric(const SheetParameters& shared, const Settings& settings) {
+  return settings[*shared.fabric] != "springs";
+}
+
+sim::BodyDef cut_to(sim::BodyDef springs, std::vector<glm::vec3> warp) {
+  sim::World world;
+  const sim::Shape& shape = world.shape(world.add(std::move(springs)));
+  return sim::FabricDef{
+      .mesh = {shape.positions, shape.triangles}, .warp = std::move(warp), .uvs = shape.uvs};
+}
+
 }  // namespace
 
-ClothScene::ClothScene(const SheetParameters& shared, const Settings& settings, sim::BodyDef springs)
-    : SoftScene(shared, springs),
-      wants_fabric_(settings[*shared.fabric] != "springs"),
-      springs_(std::make_shared<sim::BodyDef>(std::move(springs))) {}
-
-sim::ColliderId ClothScene::add(sim::ColliderDef collider) {
-  return world_.add(colliders_.emplace_back(std::move(collider)));
-}
+ClothScene::ClothScene(const SheetParameters& shared, const Settings& settings, sim::BodyDef springs,
+                       std::vector<glm::vec3> warp)
+    : SoftScene(shared, wants_fabric(shared, settings) ? cut_to(std::move(springs), std::move(warp))
+                                                       : std::move(springs)),
+      is_fabric_(wants_fabric(shared, settings)) {}
 
 void ClothScene::refine(Declaration& scene) {
   for (Parameter& parameter : scene.parameters)
-    parameter.is_idle = wants_fabric_ && is_only_for_springs(parameter.name);
+    parameter.is_idle = is_fabric_ && is_only_for_springs(parameter.name);
 }
 
 void ClothScene::configure(const Settings& settings) {
-  wants_fabric_ = settings[*shared_.fabric] != "springs";
-  if (is_fabric_ != wants_fabric_) {
-    const sim::Shape& shape = world_.shape(body_);
-    start_world_with(
-        is_fabric_
-            ? *springs_
-            : sim::FabricDef{.mesh = {shape.positions, shape.triangles}, .warp = warp(), .uvs = shape.uvs});
-    for (const sim::ColliderDef& collider : colliders_) world_.add(collider);
-    is_fabric_ = wants_fabric_;
-  }
   SoftScene::configure(settings);
-
   std::vector<std::string> ignored;
   for (const Assignment& change : settings.changes()) {
     if (is_fabric_ && is_only_for_springs(change.name) && is_chosen(change)) ignored.push_back(change.name);

@@ -8,18 +8,15 @@ namespace kinelab::app {
 // the fabric is cut to their shape.
 class ClothScene : public SoftScene {
  public:
-  // `shared` must offer fabric.
-  ClothScene(const SheetParameters& shared, const Settings& settings, sim::BodyDef springs);
+  // `shared` must offer fabric. `warp` is as in sim::FabricDef.
+  ClothScene(const SheetParameters& shared, const Settings& settings, sim::BodyDef springs,
+             std::vector<glm::vec3> warp = {});
 
   void refine(Declaration& scene) override;
   void configure(const Settings& settings) override;
   std::vector<std::string> warnings() const override;
 
  protected:
-  // A collider that stays when the springs become fabric, or the reverse.
-  sim::ColliderId add(sim::ColliderDef collider);
-  // As in sim::FabricDef.
-  virtual std::vector<glm::vec3> warp() const { return {}; }
   // Whether the user chose this value, and so should be told if it has no effect.
   virtual bool is_chosen(const Assignment& /*change*/) const { return true; }
 
@@ -28,10 +25,7 @@ class ClothScene : public SoftScene {
   void set_material(const Settings& settings, const sim::SpringMaterial& springs,
                     sim::World& world) const override;
 
-  bool wants_fabric_;
-  bool is_fabric_ = false;  // the body follows in configure()
-  std::shared_ptr<const sim::BodyDef> springs_;
-  std::vector<sim::ColliderDef> colliders_;
+  bool is_fabric_;
   std::string ignored_;  // the names of the parameters that are set in vain
 };
 

@@ -12,10 +12,11 @@ SoftParameters::SoftParameters(const Defaults& defaults) {
   if (defaults.offers_fabric) {
     std::vector<std::string> fabrics = sim::fabric_names();
     fabrics.insert(fabrics.begin(), "springs");
-    fabric = scene.choice("fabric", "springs", fabrics,
-                          "springs is the textbook's cloth. The others are measured fabrics in real air, and "
-                          "ignore the springs' constants, mass, drag and integrator");
-    scene[*fabric].refines_others = true;
+    fabric = scene
+                 .choice("fabric", "springs", fabrics,
+                         "springs is the textbook's cloth. The others are measured fabrics in real air, and "
+                         "ignore the springs' constants, mass, drag and integrator")
+                 .on_restart();
   }
   spring = scene.number("spring", defaults.spring, "N/m", "The constant k of one spring")
                .log_slider(0, 20000)

@@ -92,19 +92,6 @@ void SoftScene::configure(const Settings& settings) {
   pinned_ = std::move(pinned);
 }
 
-void SoftScene::start_world_with(sim::BodyDef body) {
-  sim::World world;
-  const sim::BodyId added = world.add(std::move(body));
-  for (std::size_t i = 0; i < world.size(added); ++i)
-    world.set_motion(added, i, world_.position(body_, i), world_.velocity(body_, i));
-  if (grip_) world.hold(added, grip_->particle, grip_->target);
-  body_ = added;
-  pin_ = world.add(sim::PinDef{body_});
-  push_ = world.add(sim::ForceDef{body_});
-  pinned_.clear();
-  world_ = std::move(world);
-}
-
 void SoftScene::push(const Settings& settings, std::size_t particle, glm::vec3 direction) {
   const double now = world_.time();
   const double usual_mass = std::get<double>(settings.declaration()[shared_.mass].initial);

@@ -38,9 +38,6 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
     world.change(body_, springs);
   }
 
-  // Replaces the world by one with only this body, whose particles move on as the old one's did. Then
-  // configure() must follow.
-  void start_world_with(sim::BodyDef body);
   // Pushes for `force_steps` steps with `force` newtons, or on fabric with as many for its weight.
   void push(const Settings& settings, std::size_t particle, glm::vec3 direction);
 
