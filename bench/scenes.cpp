@@ -12,12 +12,15 @@ namespace {
 
 // Every run takes the same steps, so a frame's least time over a few runs leaves out the machine's hiccups.
 // Frames in which the cloth sleeps cost nothing, and are left out.
-void against_the_clock(const std::string& scene, int columns, int rows) {
+void against_the_clock(const std::string& scene, int columns, int rows,
+                       const std::string& integrator = "auto") {
   std::vector<double> times(360, 1e300);
   double all_runs = 0;
   const double contact_before = sim::ContactTimer::total_seconds();
   for (int run = 0; run < 3; ++run) {
-    app::Simulation simulation(scene, {{"columns", std::to_string(columns)}, {"rows", std::to_string(rows)}});
+    app::Simulation simulation(
+        scene,
+        {{"columns", std::to_string(columns)}, {"rows", std::to_string(rows)}, {"integrator", integrator}});
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
       if (scene == "cloth" && frame % 90 == 0) simulation.apply(app::KeyPress{"r"});
       const double time = milliseconds_of([&] { simulation.step(); });
@@ -28,7 +31,9 @@ void against_the_clock(const std::string& scene, int columns, int rows) {
   const double worst = std::ranges::max(times);
   std::erase_if(times, [&](double time) { return time < worst / 200; });
   const double mean = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
-  report(fmt::format("`{}`, {} × {}, a frame", scene, columns, rows), mean, "real time", 1000 / 60.0,
+  const std::string method = integrator == "auto" ? "" : fmt::format(" under `{}`", integrator);
+  report(fmt::format("`{}`{}, {} × {}, a frame", scene, method, columns, rows), mean, "real time",
+         1000 / 60.0,
          fmt::format("worst {:.1f} ms, {:.1f} times the mean; {:.0f}% is contact", worst, worst / mean,
                      1e5 * (sim::ContactTimer::total_seconds() - contact_before) / all_runs));
 }
@@ -44,6 +49,10 @@ void real_time_scenes() {
   against_the_clock("pile", 46, 221);
   against_the_clock("hanging-cloth", 51, 51);
   against_the_clock("trampoline", 51, 51);
+  for (const char* integrator : {"implicit-euler", "xpbd"}) {
+    against_the_clock("cloth", 65, 65, integrator);
+    against_the_clock("hanging-cloth", 51, 51, integrator);
+  }
 }
 
 }  // namespace kinelab::bench

@@ -30,7 +30,8 @@ struct WorldDef {
   // The most that a step may use, or 0 for no limit. The result is the same.
   int threads = 0;
   // With `substeps` at 0, a named integrator takes just enough to be stable, which shows its faults. With
-  // this it takes as many as "auto", which follows a small body closely. Implicit Euler takes one either way.
+  // this it takes as many as "auto", which follows a small body closely. Either way, implicit Euler takes
+  // one, or as many as contact needs.
   bool prefers_accuracy = false;
 
   bool operator==(const WorldDef&) const = default;

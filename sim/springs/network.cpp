@@ -1,6 +1,7 @@
 #include "sim/springs/network.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <numbers>
 
@@ -87,10 +88,18 @@ double bound_by_waves(const Network& network) {
   return bound;
 }
 
+std::uint64_t next_serial() {
+  static std::atomic<std::uint64_t> last = 0;
+  return ++last;
+}
+
 }  // namespace
 
 Network::Network(const Shape& shape, KindScales kind_scales, const Variation& own_variation)
-    : particles(shape.positions.size()), scales(kind_scales), variation{.mobility = own_variation.mobility} {
+    : particles(shape.positions.size()),
+      scales(kind_scales),
+      variation{.mobility = own_variation.mobility},
+      serial(next_serial()) {
   require_valid(shape);
   for (const float scale : scales) require_amount("the scale of a kind of spring", scale);
   const auto& [stiffness, damping, mobility] = own_variation;

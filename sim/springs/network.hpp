@@ -41,6 +41,8 @@ struct Network {
   KindScales scales;
   std::vector<Spring> springs;  // those that are not removed
   Variation variation;
+  // Only its copies have the same one, so a solver can tell whether what it prepared still fits.
+  std::uint64_t serial;
 
   // No vibration, in any pose, is stiffer than this many springs on one particle.
   double stiffest_mode = 0;

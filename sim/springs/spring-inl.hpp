@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace kinelab::sim::HWY_NAMESPACE {
 
-// A spring's constants, divided as pull_between() wants them. Its preload is spring × rest.
+// A spring's constants, divided as pull_along() wants them. Its preload is spring × rest.
 template <class Number>
 struct Law {
   Number spring, half_preload, quarter_damper;
@@ -35,15 +35,19 @@ struct Pull {
   Floats strength;
 };
 
-// The strength is spring − preload/length + damper·(line·relative velocity)/length². The Newton step of
-// inverse_sqrt() is an operation shorter if it gives 2/length.
-HWY_INLINE Pull pull_between(const Motion& first, const Motion& second, const Law<Floats>& law) {
-  const Triples line = minus(second.position, first.position);
+// The strength is spring − preload/length + damper·(line·opening)/length², where `opening` is the second
+// end's velocity less the first's. The Newton step of inverse_sqrt() is an operation shorter if it gives
+// 2/length.
+HWY_INLINE Pull pull_along(const Triples& line, const Triples& opening, const Law<Floats>& law) {
   const Floats square = nonzero_square(line);
   const Floats estimate = rough_inverse_sqrt(square);
-  const Floats damping = law.quarter_damper * dot(line, minus(second.velocity, first.velocity));
+  const Floats damping = law.quarter_damper * dot(line, opening);
   const Floats two_over_length = estimate * NegMulAdd(square * estimate, estimate, all(3));
   return {line, MulAdd(MulSub(damping, two_over_length, law.half_preload), two_over_length, law.spring)};
+}
+
+HWY_INLINE Pull pull_between(const Motion& first, const Motion& second, const Law<Floats>& law) {
+  return pull_along(minus(second.position, first.position), minus(second.velocity, first.velocity), law);
 }
 
 // A semi-implicit Euler step of h seconds. It ends with the ground, the one obstacle that every particle of a

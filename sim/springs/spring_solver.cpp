@@ -34,6 +34,12 @@ std::size_t stride_for(const Network& network) {
   return padded_to_lanes(network.particles) + network.reach + max_lanes;
 }
 
+std::size_t slab_size(const Network& network) {
+  const std::size_t smallest = network.bands.empty() ? 256 : std::max<std::size_t>(1024, 4 * network.reach);
+  const std::size_t slabs = std::clamp<std::size_t>(network.particles / smallest, 1, available_threads());
+  return padded_to_lanes((network.particles + slabs - 1) / slabs);
+}
+
 Particles& SpringSolver::unpacked(const Network& network, std::span<const PackedParticle> particles) {
   const std::size_t stride = stride_for(network);
   if (unpacked_.position.stride() != stride) unpacked_ = {Vec3Array(stride), Vec3Array(stride)};
@@ -44,6 +50,7 @@ Particles& SpringSolver::unpacked(const Network& network, std::span<const Packed
 void SpringSolver::advance(const Dynamics& dynamics, Scheme scheme, std::span<PackedParticle> particles,
                            float h, int substeps) {
   const Network& network = dynamics.network;
+  if (scheme.kind == Scheme::Kind::xpbd) return xpbd_.advance(dynamics, particles, h, substeps);
   const bool is_automatic = scheme.kind == Scheme::Kind::automatic;
   if (is_automatic && network.sheet) return advance_sheet(dynamics, particles, h, substeps);
   if (is_automatic && network.band_bits.empty()) return advance_slots(dynamics, particles, h, substeps);

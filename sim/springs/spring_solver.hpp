@@ -2,6 +2,7 @@
 
 #include "sim/springs/sheet_slab.hpp"
 #include "sim/springs/stepper.hpp"
+#include "sim/springs/xpbd_substeps.hpp"
 
 namespace kinelab::sim {
 
@@ -10,6 +11,10 @@ double substeps_for(double longest_stable, std::size_t particles, Scheme scheme,
 
 // Of every Vec3Array that goes with this network.
 std::size_t stride_for(const Network& network);
+
+// The particles in each slab that the kernels are run on. There is one for each thread, unless a slab would
+// then be too small to pay for its hand-over.
+std::size_t slab_size(const Network& network);
 
 // Takes the substeps of one mass-spring body, with the kernel that suits its network. It holds only working
 // memory.
@@ -28,6 +33,7 @@ class SpringSolver {
 
   std::vector<SheetSlab> slabs_;
   PackedParticles next_;
+  XpbdSubsteps xpbd_;
   Stepper stepper_;
   Particles unpacked_;
 };

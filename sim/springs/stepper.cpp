@@ -9,6 +9,7 @@
 #include "sim/io/text.hpp"
 #include "sim/springs/checks.hpp"
 #include "sim/springs/spring_solver.hpp"
+#include "sim/springs/vibration.hpp"
 
 namespace kinelab::sim {
 
@@ -16,26 +17,6 @@ namespace {
 
 kernels::StateView view_of(Particles& particles) {
   return {particles.position.flat().data(), particles.velocity.flat().data(), particles.position.stride()};
-}
-
-// The particles in each slab. There is one for each thread, unless a slab would then be too small to pay
-// for its hand-over.
-std::size_t slab_size(const Network& network) {
-  const std::size_t smallest = network.bands.empty() ? 256 : std::max<std::size_t>(1024, 4 * network.reach);
-  const std::size_t slabs = std::clamp<std::size_t>(network.particles / smallest, 1, available_threads());
-  return padded_to_lanes((network.particles + slabs - 1) / slabs);
-}
-
-// x″ = −stiffness·x − damping·x′
-struct Vibration {
-  double stiffness, damping;
-};
-
-// No vibration of the body is stiffer, or more damped.
-Vibration stiffest_vibration(const Dynamics& dynamics) {
-  require_valid_constants(dynamics);
-  return {dynamics.network.stiffest_mode * dynamics.spring / dynamics.mass,
-          dynamics.network.most_damped_mode * dynamics.damper / dynamics.mass + dynamics.drag};
 }
 
 // Whether a Runge–Kutta method of this order, which multiplies by the start of exp's series, lets it grow.

@@ -15,6 +15,10 @@ namespace {
 constexpr double most_substeps = 1e7;
 // Balls, ropes and ties are held by impulses, whose error grows with the substep.
 constexpr double least_impulses_per_second = 2400;
+// Contact acts between substeps. In one step of a whole frame, implicit Euler would drive falling cloth so
+// far into the ground and itself that pushing it back would crush the springs. Cloth that other things strike
+// takes the rate above.
+constexpr double least_implicit_steps_per_second = 600;
 
 // Cloth's contacts are held apart at least this many times a second, and for each radian of one spring's
 // vibration. That is usually after every substep.
@@ -26,6 +30,21 @@ constexpr float hurried_pushes_per_radian = 1.1F, enough_damping = 0.15F;
 constexpr float hurried_pushes_per_radian_of_fabric = 0.5F;
 // In m/s. It is well above the mean speed of that vibration, which would otherwise keep itself up.
 constexpr float settling_speed = 0.05F;
+
+// The fewest substeps a second with which things can be held together and apart.
+double substep_rate_of_contact(const WorldState& world) {
+  const Workspace& work = *world.workspace;
+  const bool has_impulses = work.has_balls || !world.attachments.empty() ||
+                            std::ranges::count(world.bodies, Body::Kind::rope, &Body::kind) > 0;
+  if (!world.scheme.is(Method::implicit_euler)) return has_impulses ? least_impulses_per_second : 0;
+  const bool has_sprung_triangles = std::ranges::any_of(world.bodies, [](const Body& body) {
+    return body.kind != Body::Kind::fabric && !body.shape->triangles.empty();
+  });
+  if (has_sprung_triangles && world.bodies.size() + world.colliders.size() > 1)
+    return least_impulses_per_second;
+  const bool can_land = has_sprung_triangles && (work.has_contact || world.def.ground);
+  return has_impulses || can_land ? least_implicit_steps_per_second : 0;
+}
 
 }  // namespace
 
@@ -44,11 +63,7 @@ int substeps_in(const WorldState& world, double dt) {
     const std::size_t particles = kind == Body::Kind::rope ? limits::spring_particles : work.body_particles;
     substeps = std::max(substeps, substeps_for(stable_step(dynamics_of(world, i)), particles, scheme, dt));
   }
-  if (work.has_balls || !world.attachments.empty() ||
-      std::ranges::count(world.bodies, Body::Kind::rope, &Body::kind) > 0) {
-    const double rate = least_impulses_per_second / (world.scheme.is(Method::implicit_euler) ? 4 : 1);
-    substeps = std::max(substeps, std::ceil(dt * rate - 1e-9));
-  }
+  substeps = std::max(substeps, std::ceil(dt * substep_rate_of_contact(world) - 1e-9));
   if (!(substeps <= most_substeps)) {
     throw Diverged(
         fmt::format("a stable step would take {:.2g} substeps, over the limit of {:.0f}; lower spring, "

@@ -46,7 +46,7 @@ Shape uneven_mesh() {
 void step_springs() {
   for (const Shape& shape :
        {sheet(), uneven_mesh(), rope_shape(5000, {0, 0, 0}, {50, 1, 0}), cube_shape(17, 1)}) {
-    for (const char* scheme : {"auto", "rk4", "xpbd"}) {
+    for (const char* scheme : {"auto", "rk4", "implicit-euler", "xpbd"}) {
       SoftBody body(shape);
       body.configure(
           {.spring = 50,

@@ -117,7 +117,7 @@ TEST(SpringKernels, StepAsThePlainLoopDoesOnEveryInstructionSet) {
 
 TEST(SpringKernels, GiveTheSameBitsWithAnyNumberOfThreads) {
   for (const Shape& shape : shapes_of_each_kind(70)) {
-    for (const char* scheme : {"auto", "rk4", "xpbd"}) {
+    for (const char* scheme : {"auto", "rk4", "implicit-euler", "xpbd"}) {
       const auto fall = [&] {
         SoftBody body(shape);
         body.configure(

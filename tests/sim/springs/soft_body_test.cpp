@@ -144,7 +144,7 @@ TEST(SoftBody, ADivergenceNamesAStepThatIsStable) {
 }
 
 TEST(SoftBody, FallsFreelyWithEverySpringRemoved) {
-  for (const char* scheme : {"auto", "rk4", "xpbd"}) {
+  for (const char* scheme : {"auto", "rk4", "implicit-euler", "xpbd"}) {
     SoftBody body(sheet_shape(20, 20, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}));
     body.configure({.scales = {0, 0, 0}, .scheme = Scheme::named(scheme)});
     body.step(0.1);
@@ -153,7 +153,7 @@ TEST(SoftBody, FallsFreelyWithEverySpringRemoved) {
 }
 
 TEST(SoftBody, ACopyStepsAlikeAfterAKindOfSpringIsSwitched) {
-  for (const char* scheme : {"auto", "verlet"}) {
+  for (const char* scheme : {"auto", "verlet", "implicit-euler", "xpbd"}) {
     SoftBody body(sheet_shape(48, 48, {0, 1, 0}, {1, 0, 0}, {0, 0, 1}));
     body.pin(std::vector<std::size_t>{0, 47});
     body.add_ball({{0, 1.1F, 0}, {0, -1, 0}, 0.08F, 0.2F});
