@@ -116,7 +116,7 @@ void laboratory() {
       "# Fabric in the laboratory\n\n"
       "These are [fabric](fabric.md)'s results with default settings, on five kinds of mesh. Each mesh has a "
       "row of points along "
-      "its clamp.\n`build/bench/kinelab-bench laboratory > docs/laboratory.md` writes this page.\n");
+      "its clamp.\n`build/kinelab-bench laboratory > docs/laboratory.md` writes this page.\n");
   cantilevers();
   strips();
   discs();

@@ -76,7 +76,7 @@ class World {
   void change(const WorldDef& def);
   // For a lattice, a cloth or a shape. This is quick enough to call at every step.
   void change(BodyId body, const SpringMaterial& material);
-  // For fabric; likewise.
+  // For fabric; likewise. Once time has passed, threads stiffen over a few tenths of a second, not at once.
   void change(BodyId body, const FabricMaterial& material);
   // The body takes the new masses, springs and friction, and its particles stay as they are. So there must be
   // as many.

@@ -40,6 +40,7 @@ struct Fabric {
   double energy(std::span<const PackedParticle> particles, double h) const;
 
   FabricMaterial material;
+  FabricMaterial wanted;  // that it is on its way to
   std::shared_ptr<const FabricMesh> mesh;
   std::shared_ptr<const FabricSupport> support;
 };

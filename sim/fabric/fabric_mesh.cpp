@@ -29,6 +29,26 @@ FabricMesh::Triangle woven(std::span<const glm::vec3> positions, glm::uvec3 corn
   return {corner, gradients[0], gradients[1], static_cast<float>(length(normal) / 2)};
 }
 
+// No triangle counts as more than a few times as fine as most of the area is.
+double fineness_of(const FabricMesh& mesh) {
+  constexpr double usual_share = 0.8, most_over_usual = 4;
+  std::vector<std::pair<double, double>> finenesses;  // each with its share of the area
+  for (const auto& [corner, warp, weft, area, fullness] : mesh.triangles) {
+    const glm::vec3 weights = area / glm::vec3(mesh.particle_area[corner.x], mesh.particle_area[corner.y],
+                                               mesh.particle_area[corner.z]);
+    finenesses.emplace_back((weighted_square(warp, weights) + weighted_square(weft, weights)) / 2,
+                            area / mesh.area);
+  }
+  std::ranges::sort(finenesses);
+  double mean = 0, covered = 0, most = 0;
+  for (const auto& [own, share] : finenesses) {
+    if (covered < usual_share) most = most_over_usual * own;
+    covered += share;
+    mean += share * std::min(own, most);
+  }
+  return mean;
+}
+
 // A sliver is thin beside both its own length and the mesh's usual edge.
 void mark_slivers(FabricMesh& mesh) {
   const auto usual_edge = static_cast<float>(1 / std::sqrt(mesh.fineness));
@@ -102,11 +122,7 @@ FabricMesh::FabricMesh(std::span<const glm::vec3> positions, std::span<const glm
   }
   const auto unused = std::ranges::find(particle_area, 0.0F);
   require(unused == particle_area.end(), "position {} is in no triangle", unused - particle_area.begin());
-  for (const auto& [corner, along, across, own_area, fullness] : triangles) {
-    const glm::vec3 weights =
-        own_area / glm::vec3(particle_area[corner.x], particle_area[corner.y], particle_area[corner.z]);
-    fineness += own_area / area * (weighted_square(along, weights) + weighted_square(across, weights)) / 2;
-  }
+  fineness = fineness_of(*this);
   mark_slivers(*this);
   extent = extent_of(positions, area);
   choose_slabs(*this);

@@ -176,11 +176,8 @@ void FabricSolver::substep(std::span<PackedParticle> particles) {
   if (measures) impulses_.assign(particles.size(), glm::vec4(0));
   glm::vec4* const impulses = measures ? impulses_.data() : nullptr;
 
-  const auto next_position = [&](std::uint32_t i) {
-    return particles[i].position + h * particles[i].velocity;
-  };
-  std::ranges::transform(support.fixed, anchors_.begin(), next_position);
-  const glm::vec4 hand = next_position(held_.value_or(0));
+  std::ranges::transform(support.fixed, anchors_.begin(), [&](std::uint32_t i) { return particles[i]; });
+  const PackedParticle hand = particles[held_.value_or(0)];
   const fabric_kernels::Flight flight{h, round_.drag, round_.obstacles,
                                       anchors_.empty() ? nullptr : anchors_.data(), held_ ? &hand : nullptr};
   const fabric_kernels::Stiffness stiffness{
@@ -213,7 +210,8 @@ std::vector<glm::vec3> FabricSolver::loads(std::span<const PackedParticle> parti
     for (const ParticleBlock& block : slab.blocks) {
       for (std::size_t lane = 0; lane < block.size; ++lane) {
         if (block.pull[lane] == 0) continue;
-        const glm::vec3 line = particles[block.particle[lane]].position - anchors_[block.anchor[lane]];
+        const glm::vec3 line =
+            particles[block.particle[lane]].position - anchors_[block.anchor[lane]].position;
         loads[block.anchor[lane]] +=
             block.pull[lane] / (block.inverse_mass[lane] * round_.h * round_.h) * normalize(line);
       }

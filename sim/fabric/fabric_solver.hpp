@@ -64,7 +64,8 @@ class FabricSolver {
   std::optional<std::uint32_t> held_;  // that those were laid out for
   std::vector<float> inverse_mass_;
   std::vector<Geodesic> to_hand_;
-  AlignedVector<glm::vec4> ahead_, normals_, outside_forces_, forces_, kicks_, impulses_, anchors_;
+  AlignedVector<glm::vec4> ahead_, normals_, outside_forces_, forces_, kicks_, impulses_;
+  AlignedVector<PackedParticle> anchors_;
 };
 
 }  // namespace kinelab::sim

@@ -183,10 +183,14 @@ HWY_FLATTEN void kick(std::span<const std::uint32_t> chosen, const glm::vec4* ki
 
 // Shortens a velocity that would take its particle beyond the tether's length (Kim, Chentanez and
 // Müller-Fischer, "Long Range Attachments", 2012), and gives the distance that it took off.
-HWY_INLINE Floats hold_within(Floats length, const Triples& anchor, float h, Motion& motion) {
-  const Triples line = plus_times(minus(motion.position, anchor), all(h), motion.velocity);
+HWY_INLINE Floats hold_within(Floats length, const Motion& anchor, float h, Motion& motion) {
+  // A particle that is already too far is reeled in no faster than this, in m/s, or it would be flung.
+  constexpr float reeling_speed = 0.5F;
+  const Triples move = times(all(h), minus(motion.velocity, anchor.velocity));
+  const Triples line = plus(minus(motion.position, anchor.position), move);
   const Floats square = nonzero_square(line), inverse = inverse_sqrt(square);
-  const Floats excess = Max(MulSub(square, inverse, length), all(0));
+  const Floats excess = Max(
+      Min(MulSub(square, inverse, length), MulAdd(dot(move, line), inverse, all(h * reeling_speed))), all(0));
   motion.velocity = minus_times(motion.velocity, excess * inverse * all(1 / h), line);
   return excess;
 }
@@ -199,9 +203,11 @@ HWY_FLATTEN void move(std::span<ParticleBlock> blocks, const Flight& flight, Pac
       Motion motion = motion_at(particles, indices);
       const Mask is_free = load(block.inverse_mass + lane) > all(0);
       motion.velocity = times(IfThenElse(is_free, all(1 / (1 + h * drag)), all(1)), motion.velocity);
-      if (hand != nullptr) hold_within(load(block.to_hand + lane), all(glm::vec3(*hand)), h, motion);
+      if (hand != nullptr)
+        hold_within(load(block.to_hand + lane),
+                    {all(glm::vec3(hand->position)), all(glm::vec3(hand->velocity))}, h, motion);
       if (anchors != nullptr) {
-        store(hold_within(load(block.to_anchor + lane), vector_at(anchors, block.anchor + lane), h, motion),
+        store(hold_within(load(block.to_anchor + lane), motion_at(anchors, block.anchor + lane), h, motion),
               block.pull + lane);
       }
       const Triples step = times(all(h), motion.velocity);

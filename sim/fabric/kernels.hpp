@@ -60,8 +60,7 @@ struct Flight {
   float h;     // s
   float drag;  // 1/s
   Obstacles obstacles;
-  const glm::vec4* anchors;  // where each will be after the substep, or null if there are none
-  const glm::vec4* hand;     // likewise
+  const PackedParticle *anchors, *hand;  // as the substep starts; null if there are none
 };
 void move(std::span<ParticleBlock> blocks, const Flight& flight, PackedParticle* particles);
 

@@ -52,6 +52,15 @@ void require_valid(const FabricMaterial& material) {
   require_amount("friction", material.friction);
 }
 
+FabricMaterial eased(const FabricMaterial& from, FabricMaterial to, double seconds) {
+  const auto factor = static_cast<float>(std::exp(std::min(seconds / 0.1, 50.0)));
+  for (const auto stiffness : {&FabricMaterial::warp, &FabricMaterial::weft, &FabricMaterial::shear})
+    to.*stiffness = std::min(to.*stiffness, factor * std::max(from.*stiffness, 1.0F));
+  if (to.stretch_limit > 0)
+    to.stretch_limit = std::max(to.stretch_limit, (from.stretch_limit > 0 ? from.stretch_limit : 1) / factor);
+  return to;
+}
+
 // Euler's load for a strip as long as an edge e is π²·D/e², and a triangle's area is e²/2. Triangles smaller
 // than the bending length can show the wrinkles themselves, so they are given more.
 float buckling_moment(const FabricMaterial& material, double fineness) {

@@ -7,6 +7,11 @@ namespace kinelab::sim {
 // Throws InputError unless every number makes sense.
 void require_valid(const FabricMaterial& material);
 
+// What a material becomes in so many seconds, on its way to another. Stretched cloth that grew stiff at once
+// would be a catapult, so its threads stiffen, and their limit shrinks, by a factor of e in a tenth of a
+// second at most.
+FabricMaterial eased(const FabricMaterial& from, FabricMaterial to, double seconds);
+
 // A squeezed thread buckles into wrinkles that are too fine for the mesh, and then carries little more (Choi
 // and Ko, "Stable but Responsive Cloth", 2002). Triangles that resisted in full could not bend in two ways at
 // once, and would lock into facets.

@@ -72,11 +72,24 @@ void Body::set_material(const FabricMaterial& wanted) {
   require_valid(wanted);
   const auto mass = static_cast<float>(wanted.density * fabric.mesh->area);
   require_positive("the fabric's mass", mass);
-  fabric.material = wanted;
+  fabric.material = fabric.wanted = wanted;
   // The rest of the world sees a typical thread as a spring.
   const double spring =
       std::min<double>(std::max(wanted.warp, wanted.weft), fabric.stiffness_cap(fabric.thread_substep(0, 0)));
   material = {.mass = mass, .spring = static_cast<float>(spring), .friction = wanted.friction};
+}
+
+void ease_toward(Body& body, FabricMaterial wanted, double seconds) {
+  body.set_material(eased(body.fabric.material, wanted, seconds));
+  body.fabric.wanted = wanted;
+}
+
+void ease_fabrics(WorldState& world, double dt) {
+  for (Body& body : world.bodies) {
+    if (body.fabric.material == body.fabric.wanted) continue;
+    ease_toward(body, body.fabric.wanted, dt);
+    note_change(world);
+  }
 }
 
 void support_fabrics(WorldState& world) {

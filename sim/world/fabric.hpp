@@ -8,6 +8,11 @@ namespace kinelab::sim {
 // Throws InputError if the description makes no sense.
 NewBody make_fabric(FabricDef def);
 
+// Gives a body as much of a new material as it can take in so many seconds, and leaves the rest to
+// ease_fabrics.
+void ease_toward(Body& body, FabricMaterial wanted, double seconds);
+void ease_fabrics(WorldState& world, double dt);
+
 // Tells each piece which of its particles are fixed.
 void support_fabrics(WorldState& world);
 

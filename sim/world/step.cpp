@@ -187,6 +187,7 @@ void take_rounds(WorldState& world, double dt) {
 void step_world(WorldState& world, double dt) {
   const double end = world.time + dt;
   let_go_of_pins(world, world.time + dt / 2);
+  ease_fabrics(world, dt);
   wake_if_driven(world, dt);
   world.substeps_taken = 0;
   if (world.bodies.empty()) {

@@ -34,6 +34,12 @@ struct Workspace {
   std::vector<TrackedContact> tracked_before;
 };
 
+// After a thing has been added or changed.
+inline void note_change(WorldState& world) {
+  world.workspace->is_stale = true;
+  world.wake();
+}
+
 // Brings the workspace up to date, if the world has changed or been copied.
 Workspace& prepare(WorldState& world);
 

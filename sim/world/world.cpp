@@ -3,7 +3,9 @@
 #include <utility>
 
 #include "sim/core/require.hpp"
+#include "sim/fabric/material.hpp"
 #include "sim/springs/checks.hpp"
+#include "sim/world/fabric.hpp"
 #include "sim/world/pins.hpp"
 #include "sim/world/step.hpp"
 #include "sim/world/workspace.hpp"
@@ -22,11 +24,6 @@ auto& thing(Things& things, Id id, std::string_view kind) {
 template <class Id, class Things>
 Id next_id(const Things& things) {
   return Id{static_cast<std::uint32_t>(things.size())};
-}
-
-void note_change(WorldState& world) {
-  world.workspace->is_stale = true;
-  world.wake();
 }
 
 // Gives the index of the first.
@@ -124,8 +121,13 @@ void World::change(BodyId body, const SpringMaterial& material) {
 
 void World::change(BodyId body, const FabricMaterial& material) {
   Body& own = thing(state_->bodies, body, "body");
-  if (own.kind == Body::Kind::fabric && material == own.fabric.material) return;
-  own.set_material(material);
+  if (own.kind == Body::Kind::fabric && material == own.fabric.wanted) return;
+  require_valid(material);
+  if (state_->time > 0) {
+    ease_toward(own, material, 0);
+  } else {
+    own.set_material(material);
+  }
   note_change(*state_);
 }
 

@@ -172,8 +172,7 @@ TEST(Fabric, SliversNeitherSetTheStepNorTear) {
     cut.mesh.triangles.insert(cut.mesh.triangles.end(), {{t.y, t.z, added}, {t.z, t.x, added}});
   }
   const World with = swung(cut), without = swung(clean);
-  // There are two fifths more triangles, and the thinnest is 1/500 of the usual height.
-  EXPECT_LT(with.substeps_taken(), 1.5 * without.substeps_taken());
+  EXPECT_LT(with.substeps_taken(), 1.2 * without.substeps_taken());
   EXPECT_LT(with.measure().max_strain, 0.1);
   EXPECT_NEAR(with.measure().potential_energy / without.measure().potential_energy, 1, 0.03);
 }
@@ -184,13 +183,47 @@ TEST(Fabric, ATautSheetComesToRest) {
     World world({.gravity = 0, .ground = false, .self_collision = false, .substeps = 144});
     const BodyId body = world.add(FabricDef{rectangle_of(Grain::grid_0, {0.11, 0.066}, 0.011)});
     pin_one_side(world, body);
-    world.add(ForceDef{body, world.particles_within(body, {0.109F, -1, -1}, {1, 1, 1}), {0.066F * tension, 0, 0}});
+    world.add(
+        ForceDef{body, world.particles_within(body, {0.109F, -1, -1}, {1, 1, 1}), {0.066F * tension, 0, 0}});
     const std::size_t middle = world.nearest_particle(body, {0.055F, 0, 0.033F});
     world.set_motion(body, middle, world.position(body, middle), {0, 0.01F, 0});
     run(world, 1);
     const Measures measures = world.measure();
     EXPECT_LT(std::sqrt(2 * measures.kinetic_energy / measures.mass), 1e-3) << tension;
   }
+}
+
+TEST(Fabric, RowsOfSliversThatCrossDoNotSetTheStep) {
+  const auto substeps_with = [](float gap) {
+    FabricDef def{rectangle_of(Grain::grid_0, {0.8, 0.8}, 0.04), fabric_named("denim")};
+    for (glm::vec3& p : def.mesh.positions) {
+      for (float* c : {&p.x, &p.z}) *c = std::abs(*c - 0.4F) < 0.05F ? 0.4F + (*c - 0.4F) * gap / 0.04F : *c;
+    }
+    World world({.ground = false, .self_collision = false});
+    pin_one_side(world, world.add(def));
+    run(world, 0.5);
+    EXPECT_LT(world.measure().max_strain, 0.1);
+    return world.substeps_taken();
+  };
+  EXPECT_LE(substeps_with(2e-4F), 1.2 * substeps_with(0.04F));
+}
+
+// Jersey hangs a few centimetres lower than cotton, and must be drawn up without being thrown.
+TEST(Fabric, IsNotFlungWhenItIsMadeStiffer) {
+  World world({.ground = false, .self_collision = false});
+  const BodyId body = world.add(FabricDef{.mesh = rectangle_of(Grain::grid_0, {1, 1}, 0.1),
+                                          .material = fabric_named("jersey"),
+                                          .placement = {.rotation = {90, 0, 0}}});
+  world.add(PinDef{body, {world.nearest_particle(body, {0, 0, 0}), world.nearest_particle(body, {1, 0, 0})}});
+  const auto height = [&] { return world.measure().potential_energy / (world.measure().mass * g); };
+  run(world, 1.5);
+  EXPECT_LT(height(), -0.52);
+  world.change(body, fabric_named("cotton"));
+  for (int i = 0; i < 60; ++i) {
+    world.step(frame);
+    ASSERT_LT(height(), -0.49);
+  }
+  EXPECT_NEAR(height(), -0.5, 0.01);
 }
 
 TEST(Fabric, DrapesOverABallWithoutCrossingAnything) {
