@@ -154,6 +154,9 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
   add_path(command, "--csv", "FILE", "Write the probes, a row a frame; - is standard output", run.csv);
   add_path(command, "--joints", "FILE", "Write frame,joint,x,y,z in world space", run.joints);
   if (name != "sweep")
+    add_path(command, "--gltf", "FILE", "Write the characters and bodies, with their motion, as one .glb",
+             run.gltf);
+  if (name != "sweep")
     add_path(command, "--bvh", "FILE", "Write a motion-capture clip, as warped and edited, as BVH", run.bvh);
   add_threads_and_seed(command, request, request.seed);
   return command;

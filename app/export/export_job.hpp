@@ -20,7 +20,7 @@ class ExportJob {
   ExportJob& operator=(const ExportJob&) = delete;
   ~ExportJob() { cancel(); }
 
-  // It stops after the present frame. Finished pictures stay; a video or a table is dropped.
+  // It stops after the present frame. Finished pictures stay; any other file is dropped.
   void cancel() { is_cancelled_ = true; }
   std::int64_t done() const { return done_; }
   std::int64_t total() const { return *options_.frames; }

@@ -8,6 +8,7 @@
 #include "app/simulation/input_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
+#include "sim/io/text.hpp"
 
 namespace kinelab::app {
 
@@ -29,6 +30,11 @@ void RunOptions::check(const Simulation& simulation) const {
   };
 
   if (!obj.empty() && !simulation.body()) refuse("--obj", "mesh");
+  if (!gltf.empty() && subjects_of(simulation).empty()) refuse("--gltf", "mesh");
+  if (const std::filesystem::path name(gltf);
+      name.has_extension() && sim::lower_case(name.extension().string()) != ".glb")
+    throw sim::InputError(
+        fmt::format("{}: glTF is written as one binary file, whose name must end in .glb", gltf));
   if (!joints.empty() && simulation.joints().empty()) refuse("--joints", "joints");
   if (!bvh.empty() && !simulation.scene().as<WritesBvh>()) refuse("--bvh", "motion-capture clip");
   if (!video.empty() && Video::format_of(video) == Video::Format::mp4 && transparent)
@@ -66,6 +72,7 @@ void RunOptions::add_to(FilePlan& plan, std::int64_t frame_count, const std::str
   plan.writes(name("--joints"), joints);
   plan.writes(name("--video"), video);
   plan.writes(name("--bvh"), bvh);
+  plan.writes(name("--gltf"), gltf);
   plan.may_write("after a divergence, " + name("--csv"), partial_path(csv));
 }
 
@@ -77,8 +84,10 @@ FilePlan RunOptions::plan(const Recording& recording, const Simulation& simulati
   return result;
 }
 
-Outputs::Outputs(const RunOptions& options, const Simulation& simulation)
+Outputs::Outputs(const RunOptions& options, const Simulation& simulation, std::optional<std::int64_t> frames)
     : options_(options), fps_(options.fps_for(simulation)) {
+  if (frames) *frames -= options.skipped_frames;
+  if (!options.gltf.empty()) gltf_.emplace(options.gltf, fps_, frames, simulation);
   if (options.wants_pictures()) {
     pictures_.emplace(options.picture_options(simulation));
     painter_.emplace();
@@ -113,6 +122,7 @@ void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbi
   if (!options_.obj.empty()) {
     sim::write_file(numbered_path(options_.obj, frame, ".obj"), obj_text(simulation.body().value_or(Body{})));
   }
+  if (gltf_) gltf_->add(simulation);
   if (csv_) {
     add_probes_row(text_, simulation, frame, simulation.time_of_frame(frame, fps_));
     csv_->write(text_.take());
@@ -123,8 +133,9 @@ void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbi
   }
 }
 
-void Outputs::finish(const Simulation& simulation) {
+std::vector<std::string> Outputs::finish(const Simulation& simulation) {
   collect_picture();
+  if (gltf_) gltf_->write();
   if (pictures_) pictures_->finish();
   if (bvh_) {
     const auto frames = static_cast<int>(options_.frames_for({}, simulation));
@@ -133,6 +144,9 @@ void Outputs::finish(const Simulation& simulation) {
   for (auto* file : {&csv_, &joints_, &bvh_}) {
     if (*file) (*file)->commit();
   }
+  if (!gltf_) return {};
+  gltf_->commit();
+  return gltf_->warnings();
 }
 
 std::string Outputs::keep_partial() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/export/csv.hpp"
+#include "app/export/gltf_output.hpp"
 #include "app/export/painter.hpp"
 #include "app/simulation/player.hpp"
 
@@ -12,14 +13,16 @@ struct RunOptions {
   std::optional<double> fps;
   std::vector<Press> presses;
   std::string png, obj;  // folders
-  std::string csv, joints, video, bvh;
+  std::string csv, joints, video, bvh, gltf;
   int width = 1280, height = 720;
   bool transparent = false;
   std::int64_t skipped_frames = 0;  // simulated at the start, but not written
   FilePlan other_files;             // what the command reads and writes besides
 
   bool wants_pictures() const { return !png.empty() || !video.empty(); }
-  bool wants_frames() const { return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty(); }
+  bool wants_frames() const {
+    return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty() || !gltf.empty();
+  }
   // Throws sim::InputError if the scene has nothing to put in one of the outputs, or one cannot hold it.
   void check(const Simulation& simulation) const;
   double fps_for(const Simulation& simulation) const;
@@ -35,10 +38,12 @@ struct RunOptions {
 class Outputs {
  public:
   // Throws at once if one of them cannot be made. The caller has checked the options and their plan.
-  Outputs(const RunOptions& options, const Simulation& simulation);
+  // `frames` is the length of the run, if that is known.
+  Outputs(const RunOptions& options, const Simulation& simulation, std::optional<std::int64_t> frames);
 
   void write(std::int64_t frame, const Simulation& simulation, const Orbit& orbit);
-  void finish(const Simulation& simulation);
+  // Gives any warnings about what was written.
+  std::vector<std::string> finish(const Simulation& simulation);
   // In place of finish(), after a run has diverged. A table so far is kept as NAME.partial.csv, which the
   // result says in a clause.
   std::string keep_partial();
@@ -49,6 +54,7 @@ class Outputs {
   RunOptions options_;
   double fps_;
   std::optional<sim::OutputFile> csv_, joints_, bvh_;
+  std::optional<GltfOutput> gltf_;
   std::optional<FrameWriter> pictures_;
   std::optional<Painter> painter_;
   bool picture_is_waiting_ = false;

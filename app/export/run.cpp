@@ -9,9 +9,10 @@ namespace kinelab::app {
 
 namespace {
 
-void write_frames(Playback& playback, std::int64_t frames, const RunOptions& options,
-                  const std::function<void()>& after_frame) {
-  Outputs outputs(options, playback.simulation());
+// Gives any warnings about what was written.
+std::vector<std::string> write_frames(Playback& playback, std::int64_t frames, const RunOptions& options,
+                                      const std::function<void()>& after_frame) {
+  Outputs outputs(options, playback.simulation(), frames);
   try {
     for (std::int64_t frame = 0; frame < frames; ++frame) {
       playback.show(frame);
@@ -22,7 +23,7 @@ void write_frames(Playback& playback, std::int64_t frames, const RunOptions& opt
     throw sim::Diverged(error.what() + outputs.keep_partial());
   }
   playback.settle();
-  outputs.finish(playback.simulation());
+  return outputs.finish(playback.simulation());
 }
 
 }  // namespace
@@ -63,8 +64,9 @@ std::vector<std::string> run(const Recording& recording, const RunOptions& optio
   const std::int64_t frames = options.frames_for(recording, playback.simulation());
   FilePlan files = options.plan(recording, playback.simulation(), frames);
   files.check();
-  write_frames(playback, frames, options, after_frame);
-  return files.stale_frames();
+  std::vector<std::string> warnings = write_frames(playback, frames, options, after_frame);
+  std::ranges::move(files.stale_frames(), std::back_inserter(warnings));
+  return warnings;
 }
 
 void run_command(const Recording& recording, const RunOptions& options) {
@@ -79,9 +81,10 @@ void run_command(const Recording& recording, const RunOptions& options) {
   };
   pass_on_warnings();
   warn_of_late_presses(options.presses, frames);
+  std::vector<std::string> last_warnings;
   try {
     Progress progress(recording.scene, frames);
-    write_frames(playback, frames, options, [&] {
+    last_warnings = write_frames(playback, frames, options, [&] {
       pass_on_warnings();
       progress.advance();
     });
@@ -89,6 +92,7 @@ void run_command(const Recording& recording, const RunOptions& options) {
     warn_of_each(files.stale_frames());
     throw;
   }
+  warn_of_each(last_warnings);
   warn_of_each(files.stale_frames());
 }
 

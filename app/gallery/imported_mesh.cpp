@@ -114,17 +114,17 @@ ImportedMesh::ImportedMesh(const std::string& path, const Placement& placement)
     done += fmt::format("; vertices welded to another at the same place: {}", surface_.welded_vertices);
   if (surface_.dropped_triangles > 0)
     done += fmt::format("; triangles dropped as repeated or of no area: {}", surface_.dropped_triangles);
-  warnings_.push_back(done + ". An exported OBJ is in the file's own units and axes");
+  warnings_.push_back(done + ". An exported mesh is in the file's own units and axes");
 }
 
 // Each vertex goes by its move, so one that has not moved keeps every digit.
-std::string ImportedMesh::obj_text(std::span<const glm::vec3> moved) const {
+sim::ObjFile ImportedMesh::moved_file(std::span<const glm::vec3> moved) const {
   sim::ObjFile file = surface_.file;
   for (std::size_t vertex = 0; vertex < file.vertices.size(); ++vertex) {
     const int point = surface_.point_of_vertex[vertex];
     if (point >= 0) file.vertices[vertex] += to_file_ * glm::dvec3(moved[point] - positions_[point]);
   }
-  return sim::write_obj_file(file);
+  return file;
 }
 
 }  // namespace kinelab::app

@@ -32,9 +32,16 @@ class ImportedMesh : public ObjLayout {
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   // The file as it would be if positions() were these: every vertex in order, in the file's own frame.
-  std::string obj_text(std::span<const glm::vec3> moved) const override;
+  std::string obj_text(std::span<const glm::vec3> moved) const override {
+    return sim::write_obj_file(moved_file(moved));
+  }
+  std::optional<sim::ObjFile> as_one_file(std::span<const glm::vec3> moved) const override {
+    return moved_file(moved);
+  }
 
  private:
+  sim::ObjFile moved_file(std::span<const glm::vec3> moved) const;
+
   sim::ObjSurface surface_;
   glm::dmat3 to_file_{1};  // for a move on the stage
   std::vector<glm::vec3> positions_;

@@ -10,6 +10,7 @@
 #include "render/draw/camera.hpp"
 #include "render/draw/draw_list.hpp"
 #include "sim/gltf/subjects.hpp"
+#include "sim/io/obj_file.hpp"
 #include "sim/rig/skeleton.hpp"
 
 namespace kinelab::app {
@@ -64,6 +65,8 @@ class ObjLayout {
  public:
   virtual ~ObjLayout() = default;
   virtual std::string obj_text(std::span<const glm::vec3> vertices) const = 0;
+  // If the body came from one file: that file with these vertices, and with triangles for faces.
+  virtual std::optional<sim::ObjFile> as_one_file(std::span<const glm::vec3> vertices) const = 0;
 };
 
 // The simulated or skinned thing alone, for --obj. Indices count from 0.
@@ -84,6 +87,13 @@ struct HasBody {
   // A scene file may describe none.
   virtual bool has_body() const { return true; }
   virtual Body body(const Settings& settings) const = 0;
+};
+
+// The bodies one by one, for --gltf. A scene with neither this nor characters has its Body written as one
+// mesh.
+struct HasMeshes {
+  virtual ~HasMeshes() = default;
+  virtual std::vector<sim::MovingMesh> meshes(const Settings& settings) const = 0;
 };
 
 // The characters as they are now, in the space that --obj writes. --gltf makes an animation of their poses.

@@ -28,7 +28,11 @@ struct Outset {
   std::vector<std::string> doubts;
 };
 
-class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable, public HasBody {
+class FileScene : public SceneOf<FileScene>,
+                  public TakesKeys,
+                  public Draggable,
+                  public HasBody,
+                  public HasMeshes {
  public:
   explicit FileScene(const Settings& settings)
       : outset_(std::make_shared<const Outset>(settings, world_)),
@@ -149,6 +153,11 @@ class FileScene : public SceneOf<FileScene>, public TakesKeys, public Draggable,
     return std::ranges::any_of(parts(), [](const Part& part) { return part.thing->kind->is_body(); });
   }
   Body body(const Settings& settings) const override { return grouped_bodies(settings, parts(), world_); }
+  std::vector<sim::MovingMesh> meshes(const Settings& settings) const override {
+    render::DrawList drawn;
+    draw(settings, drawn);
+    return named_meshes(settings, parts(), world_, drawn);
+  }
 
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = outset_->doubts;

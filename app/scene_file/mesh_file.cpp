@@ -4,6 +4,7 @@
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/text.hpp"
+#include "sim/skin/bind_pose.hpp"
 #include "sim/skin/skinning.hpp"
 
 namespace kinelab::app {
@@ -11,7 +12,7 @@ namespace kinelab::app {
 namespace {
 
 std::string obj_of(const sim::Character& character) {
-  const sim::CharacterPose pose = animate(character, nullptr, 0);
+  const sim::CharacterPose pose = pose_of(character, nullptr, 0);
   std::vector<glm::dmat4> world;
   forward_kinematics(character.skeleton, pose.joints, world);
   std::string text;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/scene/moving_mesh.hpp"
 #include "app/scene_file/geometries.hpp"
 
 namespace kinelab::app {
@@ -37,6 +38,11 @@ class ObjGroups : public ObjLayout {
       }
     }
     return text;
+  }
+
+  std::optional<sim::ObjFile> as_one_file(std::span<const glm::vec3> vertices) const override {
+    if (groups.size() != 1 || !groups[0].mesh) return {};
+    return moved_file(groups[0], vertices);
   }
 
  private:
@@ -89,6 +95,17 @@ Body grouped_bodies(const Settings& settings, std::span<const Part> parts, const
   }
   all.source = std::move(layout);
   return all;
+}
+
+std::vector<sim::MovingMesh> named_meshes(const Settings& settings, std::span<const Part> parts,
+                                          const sim::World& world, const render::DrawList& drawn) {
+  std::vector<sim::MovingMesh> meshes;
+  for (const Part& part : parts) {
+    if (!part.thing->kind->is_body()) continue;
+    meshes.push_back(moving_mesh(part.thing->name, grouped_bodies(settings, {&part, 1}, world), drawn,
+                                 ThingValues(settings, *part.thing).color()));
+  }
+  return meshes;
 }
 
 }  // namespace kinelab::app

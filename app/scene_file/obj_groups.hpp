@@ -8,4 +8,8 @@ namespace kinelab::app {
 // one that came from a mesh keeps every `v` line and its texture coordinates.
 Body grouped_bodies(const Settings& settings, std::span<const Part> parts, const sim::World& world);
 
+// The same one by one, each looking as it does in `drawn`.
+std::vector<sim::MovingMesh> named_meshes(const Settings& settings, std::span<const Part> parts,
+                                          const sim::World& world, const render::DrawList& drawn);
+
 }  // namespace kinelab::app

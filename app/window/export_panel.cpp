@@ -10,10 +10,10 @@ namespace kinelab::app {
 
 namespace {
 
-constexpr const char* format_names[] = {"PNG sequence", "MP4 video", "WebM video", "GIF",
-                                        "CSV of the probes"};
-constexpr const char* extensions[] = {"", ".mp4", ".webm", ".gif", ".csv"};
-constexpr int png_format = 0, mp4_format = 1, csv_format = 4;
+constexpr const char* format_names[] = {"PNG sequence", "MP4 video",         "WebM video",
+                                        "GIF",          "CSV of the probes", "glTF of the meshes"};
+constexpr const char* extensions[] = {"", ".mp4", ".webm", ".gif", ".csv", ".glb"};
+constexpr int png_format = 0, mp4_format = 1, csv_format = 4, gltf_format = 5;
 
 // Has the session call write(), unless the file is one that is in use.
 void post_saving(Runner& runner, const std::string& path, void (*write)(Session&, const std::string&)) {
@@ -28,14 +28,17 @@ void post_saving(Runner& runner, const std::string& path, void (*write)(Session&
 
 }  // namespace
 
-bool ExportPanel::can_be_transparent() const { return format_ != mp4_format && format_ != csv_format; }
+bool ExportPanel::is_pictures() const { return format_ != csv_format && format_ != gltf_format; }
+bool ExportPanel::can_be_transparent() const { return is_pictures() && format_ != mp4_format; }
 
 void ExportPanel::draw(const Display& display, const Orbit& orbit) {
   paragraph("An export plays your run again, with all that you did in it, at full quality.", colors::muted);
   ImGui::Spacing();
   draw_options(display);
   ImGui::Spacing();
-  if (!job_) {
+  if (!job_ && format_ == gltf_format && !display.has_meshes) {
+    paragraph("This scene has no mesh to write as glTF.", colors::warning);
+  } else if (!job_) {
     if (wide_button("Export")) start(orbit);
   } else {
     ImGui::ProgressBar(static_cast<float>(job_->done()) / static_cast<float>(job_->total()), {-scaled(76), 0},
@@ -67,7 +70,7 @@ void ExportPanel::draw_options(const Display& display) {
   from_ = from_ > 0 ? std::min(from_, 1e4) : 0;
   seconds_ = seconds_ > 0 ? std::min(seconds_, 1e4) : 0;
   fps_ = fps_ > 0.01 ? std::min(fps_, 1000.0) : 0.01;
-  if (format_ == csv_format) return;
+  if (!is_pictures()) return;
   row_label("Size");
   ImGui::InputInt2("##size", size_);
   ImGui::Checkbox("Move the camera as I did", &uses_recorded_camera_);
@@ -105,9 +108,10 @@ void ExportPanel::start(const Orbit& orbit) {
                      .height = size_[1],
                      .transparent = is_transparent_ && can_be_transparent(),
                      .skipped_frames = skipped};
-  (format_ == png_format   ? options.png
-   : format_ == csv_format ? options.csv
-                           : options.video) = name_.empty() ? "." : name_;
+  (format_ == png_format    ? options.png
+   : format_ == csv_format  ? options.csv
+   : format_ == gltf_format ? options.gltf
+                            : options.video) = name_.empty() ? "." : name_;
 
   auto asked = std::make_shared<std::promise<Recording>>();
   job_.emplace(asked->get_future(), options, name_);

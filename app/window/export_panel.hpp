@@ -5,7 +5,7 @@
 
 namespace kinelab::app {
 
-// Saves frames, videos, tables and recordings.
+// Saves frames, videos, meshes, tables and recordings.
 class ExportPanel {
  public:
   explicit ExportPanel(Runner& runner) : runner_(runner) {}
@@ -17,6 +17,7 @@ class ExportPanel {
  private:
   void draw_options(const Display& display);
   void draw_saving(const Display& display);
+  bool is_pictures() const;
   bool can_be_transparent() const;
   void start(const Orbit& orbit);
 

@@ -9,6 +9,8 @@ void Display::fill(const Workbench& workbench) {
   warnings = scene.warnings();
   settings = simulation.settings();
   clip = simulation.clip();
+  const auto* owner = scene.as<HasBody>();
+  has_meshes = owner != nullptr && owner->has_body();
   has_bvh = scene.as<WritesBvh>() != nullptr;
   scene_time = simulation.scene_time();
   restart_time = simulation.restart_time();

@@ -32,7 +32,7 @@ struct Display {
   std::vector<std::string> warnings;
   std::vector<JointPosition> joints;  // as they were at the last restart, for their names and parents
   std::optional<Clip> clip;
-  bool has_bvh = false;
+  bool has_bvh = false, has_meshes = false;
   double time = 0, end_time = 0, scene_time = 0, restart_time = 0;  // s
   std::size_t snapshot_bytes = 0;
 

@@ -31,7 +31,7 @@ Session::Session(const Recording& start, RunOptions options)
   first_files_ = options_.plan(start, workbench_.simulation(), most_frames());
   first_files_.check_command();
   warn_of_each(workbench_.simulation().scene().warnings());
-  outputs_.emplace(options_, workbench_.simulation());
+  outputs_.emplace(options_, workbench_.simulation(), options_.frames);
   editor_.reset();
   impose(start.orbit_at(0));
   write_frames(workbench_.simulation());
@@ -39,7 +39,7 @@ Session::Session(const Recording& start, RunOptions options)
 
 void Session::finish() {
   if (!outputs_) return;
-  outputs_->finish(workbench_.simulation());
+  warn_of_each(outputs_->finish(workbench_.simulation()));
   outputs_.reset();
   warn_of_each(first_files_.stale_frames());
 }

@@ -30,10 +30,20 @@ Transform transform_of(const Json& node) {
           scaling(node["scale"].vector(glm::dvec3(1)))};
 }
 
+// By a custom of exporters. Since `extras` may hold anything, what does not follow it is no error.
+void name_morphs(const Json& mesh, std::span<Character::Morph> morphs) {
+  try {
+    for (std::size_t i = 0; i < morphs.size(); ++i)
+      morphs[i].name = mesh["extras"]["targetNames"].item(i).text("");
+  } catch (const InputError&) {
+    return;
+  }
+}
+
 class Importer {
  public:
   Importer(std::string_view bytes, const std::filesystem::path& path)
-      : document_(bytes, path), nodes_(document_["nodes"]), materials_(document_, character_.images) {}
+      : document_(bytes, path), nodes_(document_["nodes"]), materials_(document_, character_) {}
 
   Character import() {
     check_extensions(document_);
@@ -148,6 +158,7 @@ class Importer {
       part.joint = joint;
       part.skin = part.influences.empty() ? -1 : skin;
       if (!part.morphs.empty()) part.morphs.resize(morph_count);
+      name_morphs(mesh, part.morphs);
       const Json instances = node.extension("EXT_mesh_gpu_instancing");
       character_.parts.push_back(instances ? instanced(document_, instances, part) : std::move(part));
     }

@@ -55,6 +55,8 @@ void add_copy(const Character::Part& part, const glm::dmat4& matrix, Character::
   append(all.uvs, part.uvs);
   append(all.emission_uvs, part.emission_uvs);
   append(all.normal_uvs, part.normal_uvs);
+  append(all.metal_roughness_uvs, part.metal_roughness_uvs);
+  append(all.occlusion_uvs, part.occlusion_uvs);
   append(all.colors, part.colors);
   append(all.influences, part.influences);
 }
@@ -63,7 +65,7 @@ void add_copy(const Character::Part& part, const glm::dmat4& matrix, Character::
 
 Character::Part instanced(Document& document, const Json& extension, const Character::Part& part) {
   const std::vector<Transform> transforms = transforms_of(document, extension["attributes"]);
-  constexpr std::size_t numbers_per_vertex = 16, numbers_per_morph = 6;
+  constexpr std::size_t numbers_per_vertex = 20, numbers_per_morph = 6;
   const std::size_t numbers =
       3 * part.triangles.size() + part.influences.size() +
       (1 + part.positions.size()) * (numbers_per_vertex + numbers_per_morph * part.morphs.size());

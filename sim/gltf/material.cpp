@@ -74,17 +74,20 @@ int MaterialReader::image_of(const Json& index) {
   const Json image = document_.follow(index, "images");
   const auto [entry, is_new] = image_numbers_.emplace(static_cast<int>(index.count()), -1);
   if (!is_new) return entry->second;
+  std::vector<Image>& images = character_.images;
   try {
-    images_.push_back(image["bufferView"].is_index()
-                          ? decode_image(document_.view_bytes(image["bufferView"]), image.place())
-                          : decode_image(document_.uri_bytes(image), image.place()));
+    std::string bytes = image["bufferView"].is_index()
+                            ? std::string(document_.view_bytes(image["bufferView"]))
+                            : document_.uri_bytes(image);
+    images.push_back(decode_image(bytes, image.place()));
+    character_.image_files.push_back(std::move(bytes));
   } catch (const InputError& error) {
     document_.warn(fmt::format("leaving out {}", error.what()));
     return -1;
   }
-  image_bytes_ += static_cast<double>(images_.back().bytes.size());
+  image_bytes_ += static_cast<double>(images.back().bytes.size() + character_.image_files.back().size());
   limits::require_memory(3 * image_bytes_, "its textures");  // the renderer keeps copies
-  return entry->second = static_cast<int>(images_.size()) - 1;
+  return entry->second = static_cast<int>(images.size()) - 1;
 }
 
 Material::Texture MaterialReader::texture_of(const Json& texture_info) {
@@ -116,6 +119,26 @@ void MaterialReader::read_emission(const Json& source, Appearance& appearance) {
   appearance.material.emission = emission;
 }
 
+void MaterialReader::read_undrawn(const Json& source, Appearance& appearance) {
+  const auto share = [](const Json& factor) {
+    return static_cast<float>(std::clamp(factor.number(1), 0.0, 1.0));
+  };
+  Material& material = appearance.material;
+  const Json surface =
+      source.extension("KHR_materials_pbrSpecularGlossiness") ? Json() : source["pbrMetallicRoughness"];
+  const Json metal_roughness = surface["metallicRoughnessTexture"], occlusion = source["occlusionTexture"];
+  material.metal_roughness_texture = texture_of(metal_roughness);
+  material.occlusion_texture = texture_of(occlusion);
+  if (material.metal_roughness_texture.image >= 0)
+    appearance.metal_roughness_uvs = uv_map_of(metal_roughness);
+  if (material.occlusion_texture.image >= 0) appearance.occlusion_uvs = uv_map_of(occlusion);
+  if (surface) material.metallic = share(surface["metallicFactor"]);
+  material.roughness_scale = share(surface["roughnessFactor"]);
+  material.occlusion_strength = share(occlusion["strength"]);
+  if (metal_roughness || occlusion)
+    document_.warn("its occlusion, metal and roughness textures are not drawn");
+}
+
 Appearance MaterialReader::read(const Json& index) {
   Appearance appearance{{.is_double_sided = false, .roughness = 1}};
   if (!index.is_index()) return appearance;
@@ -128,6 +151,7 @@ Appearance MaterialReader::read(const Json& index) {
   material = {color_of(glossy ? glossy["diffuseFactor"] : metallic["baseColorFactor"], glm::vec4(1)),
               texture.image, texture.wrap_u, texture.wrap_v, texture.is_blocky};
   appearance.color_uvs = uv_map_of(texture_info);
+  material.name = source["name"].text("");
   material.is_double_sided = source["doubleSided"].flag(false);
   read_opacity(source, material);
   const double roughness =
@@ -147,8 +171,7 @@ Appearance MaterialReader::read(const Json& index) {
   material.normal_texture = texture_of(source["normalTexture"]);
   material.normal_scale = static_cast<float>(source["normalTexture"]["scale"].number(1));
   if (material.normal_texture.image >= 0) appearance.normal_uvs = uv_map_of(source["normalTexture"]);
-  if (metallic["metallicRoughnessTexture"] || source["occlusionTexture"])
-    document_.warn("leaving out its occlusion, metal and roughness textures");
+  read_undrawn(source, appearance);
   return appearance;
 }
 

@@ -44,6 +44,9 @@ class PrimitiveReader {
     part.uvs = read_uvs(appearance.color_uvs, part.material.image >= 0);
     if (appearance.emission_uvs) part.emission_uvs = read_uvs(*appearance.emission_uvs, true);
     if (appearance.normal_uvs) part.normal_uvs = read_uvs(*appearance.normal_uvs, true);
+    if (appearance.metal_roughness_uvs)
+      part.metal_roughness_uvs = read_uvs(*appearance.metal_roughness_uvs, true);
+    if (appearance.occlusion_uvs) part.occlusion_uvs = read_uvs(*appearance.occlusion_uvs, true);
     if (appearance.takes_vertex_colors) part.colors = read_colors();
     if (joint_count > 0) read_influences(joint_count, part);
     for (const Json& target : primitive_["targets"].items())

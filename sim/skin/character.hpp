@@ -15,6 +15,7 @@ struct Character {
   };
   struct Morph {
     std::vector<glm::vec3> positions, normals;  // changes; either may be empty
+    std::string name{};
   };
   struct Material {
     enum class Wrap { repeat, clamp, mirror };
@@ -38,6 +39,13 @@ struct Character {
     Texture emission_texture{};
     Texture normal_texture{};  // its red tilts the normal toward +u, and its green toward -v
     float normal_scale = 1;
+
+    // The rest is not drawn, but is kept for a file that is written.
+    std::string name{};
+    float metallic = 0;
+    Texture metal_roughness_texture{}, occlusion_texture{};
+    float roughness_scale = 1;  // of that texture's roughness
+    float occlusion_strength = 1;
   };
   // The arrays for each vertex, but positions, may be empty.
   struct Part {
@@ -51,7 +59,7 @@ struct Character {
     std::vector<Influence> influences;  // each vertex's sum to 1, the heaviest first
     std::vector<Morph> morphs;
     Material material;
-    std::vector<glm::vec2> emission_uvs{}, normal_uvs{};
+    std::vector<glm::vec2> emission_uvs{}, normal_uvs{}, metal_roughness_uvs{}, occlusion_uvs{};
   };
   struct Skin {
     std::vector<int> joints;
@@ -79,7 +87,8 @@ struct Character {
   std::vector<Animation> animations;
   std::vector<Image> images;
   std::vector<std::string> warnings;
-  bool faces_backward = false;  // toward -z, as in VRM 0; glTF's characters face +z
+  bool faces_backward = false;             // toward -z, as in VRM 0; glTF's characters face +z
+  std::vector<std::string> image_files{};  // the bytes of each image as it was read; there may be none
 };
 
 struct CharacterPose {

@@ -71,6 +71,44 @@ TEST(Mocap, AWarpedAndEditedClipReadsBackFromBvh) {
   }
 }
 
+TEST(Mocap, AWarpChangesTheHipsSpeedSmoothlyAndMayChangeTheLength) {
+  Simulation warped("mocap", {{"warp", "200:100"}});
+  const std::string root = warped.joints()[0].name;
+  const auto speed = [&](int frame) {
+    return distance(joints_at(warped, frame).at(root), joints_at(warped, frame + 1).at(root));
+  };
+  EXPECT_NEAR(speed(100) / speed(99), 1, 0.1);
+
+  Simulation plain("mocap");
+  Simulation slow("mocap", {{"warp", "end:1000"}});
+  EXPECT_EQ(slow.clip()->frames, 1001);
+  EXPECT_TRUE(is_near(joints_at(slow, 1000).at(root), joints_at(plain, plain.clip()->frames - 1).at(root)));
+}
+
+TEST(Mocap, AReachThatFallsShortSaysByHowMuch) {
+  EXPECT_THAT(Simulation("mocap", {{"reach", "left_hand=0,15,5"}}).scene().warnings(), testing::IsEmpty());
+  Simulation plain("mocap");
+  Simulation far("mocap", {{"reach", "left_hand=0,145,0"}});
+  double worst = 0;
+  for (int frame = 0; frame < 140; frame += 2) {
+    const glm::dvec3 target = joints_at(plain, frame).at("left_hand") + glm::dvec3(0, 145, 0);
+    worst = std::max(worst, distance(joints_at(far, frame).at("left_hand"), target));
+  }
+  const std::string warning = far.scene().warnings().at(0);
+  EXPECT_THAT(warning, AllOf(HasSubstr("'left_hand'"), HasSubstr("falls short for 100%")));
+  EXPECT_NEAR(std::stod(warning.substr(warning.find("up to ") + 6)), worst, 0.2);
+}
+
+TEST(Skinning, WithNoAnimationACharacterIsAsItWasBound) {
+  const TemporaryFolder folder;
+  const std::string banner = sim::read_file(sample_path("gltf/banner.gltf"));
+  const std::string bent =
+      replaced(banner, R"("name": "bone1",)", R"("name": "bone1", "rotation": [0, 0, 0.6, 0.8],)");
+  const Body body =
+      body_of(Simulation("skinning", {{"file", folder.write("a.gltf", bent)}, {"animation", ""}}));
+  EXPECT_TRUE(is_near(body.vertices.at(2), {1, 2, 0}, 1e-6));
+}
+
 TEST(Skinning2d, KeysWrapThroughTheWeightings) {
   Simulation strip("skinning-2d");
   EXPECT_NEAR(probe(strip, "area"), 2.08, 1e-4);
