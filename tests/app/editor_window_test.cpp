@@ -43,6 +43,19 @@ TEST(EditorWindow, ANewcomerBuildsAFlagAndSavesIt) {
   EXPECT_GT(column(table, "fly.y").back(), 1);
 }
 
+TEST(EditorWindow, TheWeftHasItsOwnSlider) {
+  VirtualScreen screen;
+  const std::string path = screen.folder.write("a.toml", "[cloth.a]\nedge = 0.5\nstretch = 30\n");
+  screen.open({"a.toml"});
+  screen.click(100, 159);  // the cloth
+  screen.click(150, 275);  // near the middle of that slider
+  ASSERT_TRUE(gets_title(screen, "a.toml *"));
+  screen.act("key ctrl+s");
+  ASSERT_TRUE(gets_title(screen, "a.toml"));
+  EXPECT_THAT(sim::read_file(path), testing::ContainsRegex(R"(stretch = \[30, [0-9]{3}\])"));
+  EXPECT_EQ(screen.quit().status, 0);
+}
+
 TEST(EditorWindow, DragsAColliderSavesRemovesAndAsksBeforeLosingThat) {
   VirtualScreen screen;
   const std::string path =
