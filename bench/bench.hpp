@@ -39,6 +39,7 @@ void fluid_step();
 void png_sequence();
 void growth();
 void scene_files();
+void retargeting();
 void machine();
 void fabric_against_blender();
 void fabric_growth();

@@ -1,4 +1,4 @@
-#include "app/gallery/mocap/stance.hpp"
+#include "sim/mocap/stance.hpp"
 
 #include "app/gallery/mocap/edited_clip.hpp"
 #include "app/gallery/mocap/walker.hpp"

@@ -2,18 +2,18 @@
 
 #include <algorithm>
 
-#include "app/gallery/mocap/stance.hpp"
 #include "app/gallery/up_axis.hpp"
+#include "sim/mocap/stance.hpp"
 
 namespace kinelab::app {
 
-Figure::Figure(const sim::MotionClip& clip, std::string_view up) : hips_(find_hips(clip)) {
+Figure::Figure(const sim::MotionClip& clip, std::string_view up) : hips_(sim::find_hips(clip)) {
   const glm::dmat3 upright = upright_turn(up);
   // Medians, since a first frame is often a T-pose somewhere else, and a marker may jump.
   std::vector<double> sizes, floors;
-  const std::vector<JointPlaces> frames = sample_places(clip);
+  const std::vector<sim::JointPlaces> frames = sim::sample_places(clip);
   const std::size_t samples = frames.size();
-  for (const JointPlaces& places : frames) {
+  for (const sim::JointPlaces& places : frames) {
     glm::dvec3 low(1e300), high(-1e300);
     for (const glm::dvec3& place : std::span(places).subspan(hips_)) {
       low = glm::min(low, upright * place);

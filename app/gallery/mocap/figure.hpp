@@ -12,6 +12,7 @@ class Figure {
   // `up` is the clip's upward axis, such as "z".
   Figure(const sim::MotionClip& clip, std::string_view up);
 
+  const glm::dmat4& to_stage() const { return to_stage_; }
   glm::vec3 on_stage(const glm::dmat4& joint) const { return to_stage_ * joint[3]; }
   // A move on the stage, in the clip's own space.
   glm::dvec3 in_clip(glm::vec3 move) const { return glm::inverse(glm::dmat3(to_stage_)) * glm::dvec3(move); }

@@ -2,11 +2,11 @@
 
 #include <numbers>
 
-#include "app/gallery/skin/surface_net.hpp"
 #include "render/draw/color.hpp"
 #include "sim/rig/aim.hpp"
 #include "sim/rig/euler.hpp"
 #include "sim/skin/skinning.hpp"
+#include "sim/skin/surface_net.hpp"
 
 namespace kinelab::app {
 
@@ -92,15 +92,15 @@ render::Color hide_color(glm::vec3 p, glm::vec3 normal) {
 
 Character::Part mesh_of(const std::vector<Limb>& limbs) {
   Character::Part part{.skin = 0, .influences_per_vertex = 4};
-  add_surface_net([&](glm::vec3 p) { return body_distance(limbs, p); }, {-1.4, -0.06, -0.42},
-                  {1.2, 1.6, 0.42}, 0.024F, part);
+  sim::add_surface_net([&](glm::vec3 p) { return body_distance(limbs, p); }, {-1.4, -0.06, -0.42},
+                       {1.2, 1.6, 0.42}, 0.024F, part);
   for (std::size_t i = 0; i < part.positions.size(); ++i) {
     part.colors.push_back(hide_color(part.positions[i], part.normals[i]));
     bind(limbs, part.positions[i], part);
   }
   const auto add_blob = [&](glm::vec3 center, glm::vec3 radii, std::uint32_t color) {
     const auto distance = [&](glm::vec3 p) { return (glm::length((p - center) / radii) - 1) * radii.z; };
-    add_surface_net(distance, center - 2.0F * radii, center + 2.0F * radii, radii.z / 2.5F, part);
+    sim::add_surface_net(distance, center - 2.0F * radii, center + 2.0F * radii, radii.z / 2.5F, part);
     while (part.colors.size() < part.positions.size()) {
       part.colors.push_back(srgb(color));
       bind(limbs, center, part);

@@ -1,6 +1,6 @@
-#include "app/gallery/skin/surface_net.hpp"
+#include "sim/skin/surface_net.hpp"
 
-namespace kinelab::app {
+namespace kinelab::sim {
 
 namespace {
 
@@ -15,7 +15,7 @@ glm::vec3 normal_at(const std::function<float(glm::vec3)>& distance, glm::vec3 p
 }  // namespace
 
 void add_surface_net(const std::function<float(glm::vec3)>& distance, glm::vec3 low, glm::vec3 high,
-                     float cell, sim::Character::Part& part) {
+                     float cell, Character::Part& part) {
   const glm::ivec3 size = (high - low) / cell + 2.0F;
   const glm::ivec3 strides(1, size.x, size.x * size.y);
   const auto corner = [&](int i) { return glm::ivec3(i % size.x, i / size.x % size.y, i / strides.z); };
@@ -48,4 +48,4 @@ void add_surface_net(const std::function<float(glm::vec3)>& distance, glm::vec3 
   }
 }
 
-}  // namespace kinelab::app
+}  // namespace kinelab::sim

@@ -1,32 +1,28 @@
-#include "app/gallery/mocap/stance.hpp"
+#include "sim/mocap/stance.hpp"
 
 #include <algorithm>
 #include <map>
 #include <optional>
 
-#include "app/gallery/up_axis.hpp"
+#include "sim/rig/up_axis.hpp"
 
-namespace kinelab::app {
+namespace kinelab::sim {
 
 namespace {
 
 constexpr std::string_view axes[] = {"y", "z", "x", "-y", "-z", "-x"};  // the commonest first
 
-JointPlaces places_in(const sim::Skeleton& skeleton, const sim::Pose& pose) {
+JointPlaces places_in(const Skeleton& skeleton, const Pose& pose) {
   std::vector<glm::dmat4> world;
-  sim::forward_kinematics(skeleton, pose, world);
+  forward_kinematics(skeleton, pose, world);
   JointPlaces places;
-  for (const glm::dmat4& joint : world) places.push_back(sim::position_of(joint));
+  for (const glm::dmat4& joint : world) places.push_back(position_of(joint));
   return places;
 }
 
-struct Legs {
-  int fork, left_foot, right_foot;
-};
-
 // Limbs come as twins: two branches of one joint that have as many joints and reach as far. The legs are the
 // long twins that are nearest to the root.
-std::optional<Legs> find_legs(const sim::Skeleton& skeleton) {
+std::optional<Legs> find_legs(const Skeleton& skeleton) {
   struct Branch {
     int tip = -1, joints = 1;
     double reach = 0;  // along the bones to the tip
@@ -53,7 +49,7 @@ std::optional<Legs> find_legs(const sim::Skeleton& skeleton) {
     }
   }
   std::vector<int> depths;
-  for (const sim::Joint& joint : skeleton.joints)
+  for (const Joint& joint : skeleton.joints)
     depths.push_back(joint.parent < 0 ? 0 : depths[joint.parent] + 1);
   std::optional<Legs> legs;
   for (const auto& [pair, reach] : twins) {
@@ -92,10 +88,8 @@ struct Evidence {
   bool stands_in_rest_pose = false;
 };
 
-std::vector<Evidence> gather_evidence(const sim::MotionClip& clip, const std::optional<Legs>& legs) {
-  const int hips = find_hips(clip);
-  const std::vector<JointPlaces> samples = sample_places(clip);
-  const JointPlaces rest = places_in(clip.skeleton, clip.skeleton.rest_pose());
+std::vector<Evidence> gather_evidence(std::span<const JointPlaces> samples, const JointPlaces& rest, int hips,
+                                      const std::optional<Legs>& legs) {
   const double share = 1.0 / static_cast<double>(samples.size());
   std::vector<Evidence> all;
   for (const std::string_view up : axes) {
@@ -118,7 +112,7 @@ std::vector<Evidence> gather_evidence(const sim::MotionClip& clip, const std::op
 
 }  // namespace
 
-std::vector<JointPlaces> sample_places(const sim::MotionClip& clip) {
+std::vector<JointPlaces> sample_places(const MotionClip& clip) {
   const int count = std::min(clip.frames, 64);
   std::vector<JointPlaces> samples;
   samples.reserve(count);
@@ -127,17 +121,17 @@ std::vector<JointPlaces> sample_places(const sim::MotionClip& clip) {
   return samples;
 }
 
-int find_hips(const sim::MotionClip& clip) {
-  const std::vector<sim::Joint>& joints = clip.skeleton.joints;
+int find_hips(const MotionClip& clip) {
+  const std::vector<Joint>& joints = clip.skeleton.joints;
   const auto slides = [&](int joint) {
-    return std::ranges::any_of(clip.channels, [&](const sim::MotionClip::Channel& channel) {
-      return channel.joint == joint && channel.kind == sim::MotionClip::Channel::Kind::ty;
+    return std::ranges::any_of(clip.channels, [&](const MotionClip::Channel& channel) {
+      return channel.joint == joint && channel.kind == MotionClip::Channel::Kind::ty;
     });
   };
   // It is the last that slides before the skeleton first branches. Without legs, that may be the whole body.
   const std::optional<Legs> legs = find_legs(clip.skeleton);
   int hips = 0;
-  for (int j = 1; j <= (legs ? legs->fork : 1) && std::ranges::count(joints, j - 1, &sim::Joint::parent) == 1;
+  for (int j = 1; j <= (legs ? legs->fork : 1) && std::ranges::count(joints, j - 1, &Joint::parent) == 1;
        ++j) {
     if (slides(j)) hips = j;
   }
@@ -146,9 +140,9 @@ int find_hips(const sim::MotionClip& clip) {
 
 // A figure that lies, crawls or swims is long along an axis that is not up. So the way that it stands counts
 // only when the floor, the rest pose or the lack of any other floor bears it out.
-std::string_view guess_up(const sim::MotionClip& clip) {
-  const std::optional<Legs> legs = find_legs(clip.skeleton);
-  const std::vector<Evidence> all = gather_evidence(clip, legs);
+std::string_view guess_up(std::span<const JointPlaces> samples, const JointPlaces& rest, int hips,
+                          const std::optional<Legs>& legs) {
+  const std::vector<Evidence> all = gather_evidence(samples, rest, hips, legs);
   const Evidence &y = all[0], &z = all[1];
   if (!legs) return z.stands_on_floor > 0.5 ? "z" : "y";
   if (y.stands > 0.15) return "y";
@@ -159,4 +153,9 @@ std::string_view guess_up(const sim::MotionClip& clip) {
   return most.stands > 0.5 && most.keeps_its_level ? most.up : "y";
 }
 
-}  // namespace kinelab::app
+std::string_view guess_up(const MotionClip& clip) {
+  return guess_up(sample_places(clip), places_in(clip.skeleton, clip.skeleton.rest_pose()), find_hips(clip),
+                  find_legs(clip.skeleton));
+}
+
+}  // namespace kinelab::sim
