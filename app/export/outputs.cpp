@@ -36,7 +36,9 @@ void RunOptions::check(const Simulation& simulation) const {
     throw sim::InputError(
         fmt::format("{}: glTF is written as one binary file, whose name must end in .glb", gltf));
   if (!joints.empty() && simulation.joints().empty()) refuse("--joints", "joints");
-  if (!bvh.empty() && !simulation.scene().as<WritesBvh>()) refuse("--bvh", "motion-capture clip");
+  const auto* clip_writer = simulation.scene().as<WritesBvh>();
+  if (!bvh.empty() && !(clip_writer && clip_writer->has_bvh())) refuse("--bvh", "motion-capture clip");
+  if (!bvh.empty()) simulation.bvh(Clip{});  // so that a scene that cannot write one says so before the run
   if (!video.empty() && Video::format_of(video) == Video::Format::mp4 && transparent)
     throw sim::InputError(
         fmt::format("{}: an MP4 cannot be transparent; use a .webm, or leave out --transparent", video));

@@ -1,11 +1,14 @@
 #include "app/gallery/mocap/edited_clip.hpp"
 #include "app/gallery/mocap/figure.hpp"
-#include "app/gallery/mocap/stance.hpp"
+#include "app/gallery/motion/actor.hpp"
+#include "app/gallery/motion/motion_parameters.hpp"
 #include "app/gallery/trail.hpp"
 #include "app/gallery/up_axis.hpp"
 #include "app/scene/scene.hpp"
 #include "sim/core/scratch.hpp"
 #include "sim/mocap/bvh.hpp"
+#include "sim/mocap/stance.hpp"
+#include "sim/skin/mannequin.hpp"
 
 namespace kinelab::app {
 
@@ -17,6 +20,7 @@ struct MocapParameters : Parameters {
       "OLD:NEW[,OLD:NEW...] makes the pose of frame OLD come at frame NEW; end:NEW sets the length");
   Text reach = scene.text(
       "reach", "", "JOINT=X,Y,Z[;...] moves joints by that much in every frame, by inverse kinematics");
+  TrimParameters timing{scene};
 
   Text file = scene.in("Clip").file("file", "An .amc, .asf or .bvh file; without one, a built-in walk");
   Text skeleton = scene.file("skeleton", "An .amc's .asf; by default the one beside it");
@@ -29,17 +33,30 @@ struct MocapParameters : Parameters {
   Number trail = scene.number("trail", 0.6, "s", "How long the trails of the head, hands and feet are")
                      .slider(0, 3)
                      .valid(0, 1e6);
+  Toggle show_body = scene
+                         .toggle("show_body", false,
+                                 "Show a humanoid's clip on a mannequin, which --obj and --gltf then write")
+                         .keys("b");
+  Text map =
+      scene.text("map", "", "For the mannequin: JOINT=@ROLE[,...] names joints that were matched wrongly");
 };
 
-class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public HasJoints, public WritesBvh {
+class Mocap : public SceneOf<Mocap>,
+              public Playable,
+              public Draggable,
+              public HasJoints,
+              public WritesBvh,
+              public PlaysMotion,
+              public HasBody,
+              public HasCharacters {
  public:
   static inline const MocapParameters param;
 
   explicit Mocap(const Settings& settings)
       : motion_(
             std::make_shared<sim::MotionClip>(load_motion(settings[param.file], settings[param.skeleton]))),
-        figure_(*motion_,
-                settings[param.up] == "auto" ? guess_up(*motion_) : std::string_view(settings[param.up])) {}
+        up_(settings[param.up] == "auto" ? guess_up(*motion_) : std::string_view(settings[param.up])),
+        figure_(*motion_, up_) {}
 
   void refine(Declaration& declaration) override {
     declaration[param.rate].initial = motion_->rate;
@@ -52,11 +69,30 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
     edits_ = std::make_shared<ClipEdits>(*motion_, std::move(offsets), settings[param.warp],
                                          settings[param.reach]);
     rate_ = settings[param.rate];
+    const sim::Take edited{motion_->skeleton,
+                           figure_.hips(),
+                           edits_->frames(),
+                           rate_,
+                           {},
+                           [motion = motion_, edits = edits_](double frame, sim::Pose& pose) {
+                             edits->pose(*motion, frame, pose);
+                           }};
+    const sim::RetargetDef def{.map = settings[param.map],
+                               .trim = settings[param.timing.trim],
+                               .loop = settings[param.timing.loop],
+                               .up = up_};
+    cut_ = std::make_shared<sim::Cut>(sim::cut(edited, def.trim, def.loop, sim::up_vector(up_)));
+    sheet_ = std::make_shared<MotionSheet>(sheet_of(edited, cut_->range));
+    if (settings[param.show_body]) {
+      dress(edited, def);
+    } else {
+      body_.reset();
+    }
   }
 
-  Clip clip() const override { return Clip{edits_->frames(), rate_}; }
+  Clip clip() const override { return clip_of(cut_->take); }
   void seek(double time, const Settings& /*settings*/) override {
-    world_ = world_at(frame_ = clip().frame_at(time));
+    world_ = world_at(frame_ = frame_shown(cut_->take, time));
   }
 
   bool grab(const Pointer& pointer, Settings& /*settings*/) override {
@@ -88,9 +124,16 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
     using namespace render::palette;
     const sim::Skeleton& skeleton = motion_->skeleton;
     list.stage.grid_spacing = 0.5F;
-    figure_.draw(skeleton, world_, {}, orange, list);
+    if (body_) {
+      glm::dmat4 to_stage =
+          figure_.to_stage() * glm::inverse(body_->motion->retargeted()->source_to_character());
+      to_stage[3].y = 0;
+      body_->draw(frame_, to_stage, list);
+    } else {
+      figure_.draw(skeleton, world_, {}, orange, list);
+    }
     if (edits_->is_warped()) {
-      motion_->find_pose(frame_, {}, work_->pose);
+      motion_->find_pose(cut_->original_frame(frame_), {}, work_->pose);
       sim::forward_kinematics(skeleton, work_->pose, work_->world);
       figure_.draw(skeleton, work_->world, original_shift, grey, list);
       list.legend.add() = {"warped", orange};
@@ -113,13 +156,26 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
   std::string bvh(std::optional<Clip> sampling) const override {
     const Clip written = sampling.value_or(clip());
     return sim::write_bvh(motion_->skeleton, written.frames, written.rate, [&](int frame) {
-      return edits_->pose(*motion_, clip().frame_at(frame / written.rate), work_->pose);
+      return cut_->take.pose(frame_shown(cut_->take, frame / written.rate));
     });
   }
+
+  std::vector<MotionStatus> motions() const override {
+    return {{body_ ? body_->motion->status(frame_).sheet : sheet_, cut_->original_frame(frame_) / rate_}};
+  }
+  bool has_body() const override { return body_.has_value(); }
+  Body body(const Settings& /*settings*/) const override { return body_ ? body_->body(frame_) : Body{}; }
+  std::vector<sim::PosedCharacter> characters(const Settings& /*settings*/) const override {
+    if (!body_) return {};
+    return {body_->posed("mannequin", frame_)};
+  }
+
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = motion_->warnings;
     all.insert(all.end(), edits_->warnings().begin(), edits_->warnings().end());
-    if (!grip_) std::ranges::move(edits_->short_reaches(*motion_, frame_), std::back_inserter(all));
+    if (!grip_)
+      std::ranges::move(edits_->short_reaches(*motion_, cut_->original_frame(frame_)),
+                        std::back_inserter(all));
     return all;
   }
 
@@ -141,8 +197,17 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
   };
 
   const std::vector<glm::dmat4>& world_at(double frame) const {
-    sim::forward_kinematics(motion_->skeleton, edits_->pose(*motion_, frame, work_->pose), work_->world);
+    cut_->take.find_pose(frame, work_->pose);
+    sim::forward_kinematics(motion_->skeleton, work_->pose, work_->world);
     return work_->world;
+  }
+
+  // The mannequin must play the very cycle that the skeleton does.
+  void dress(const sim::Take& edited, sim::RetargetDef def) {
+    if (def.loop && edited.frames > 1) def.trim = {sheet_->played.first, sheet_->played.second};
+    def.target_name = "the mannequin";
+    if (!body_) body_.emplace(sim::mannequin());
+    body_->motion = std::make_shared<CharacterMotion>(body_->character, edited, def);
   }
 
   glm::vec3 center() const {
@@ -170,7 +235,11 @@ class Mocap : public SceneOf<Mocap>, public Playable, public Draggable, public H
   std::shared_ptr<const sim::MotionClip> motion_;
   std::shared_ptr<const ClipEdits> edits_;
   std::vector<Handle<double>> freedoms_;  // for each channel
+  std::string up_;
   Figure figure_;
+  std::shared_ptr<const sim::Cut> cut_;  // of the clip as edited
+  std::shared_ptr<const MotionSheet> sheet_;
+  std::optional<Actor> body_;
   double rate_ = 120, frame_ = 0;
   std::vector<glm::dmat4> world_;
   std::optional<Grip> grip_;
@@ -189,7 +258,8 @@ SceneType mocap_scene() {
                     .category = "Bones and skin",
                     .summary = "Plays, retimes and edits ASF/AMC and BVH motion capture",
                     .advice =
-                        "Drop an .amc or .bvh file on the window. Pause and drag a hand or a foot, or type a "
+                        "Drop an .amc or .bvh file on the window, and press b to see it on a body. Pause and "
+                        "drag a hand or a foot, or type a "
                         "warp such as 100:200. Save the result under Export.",
                     .mouse = "drag a hand or a foot to move it over the whole clip"};
   scene.probes = {{"root_height", "", "The y of the hips, in the file's units"}};

@@ -6,9 +6,15 @@
 
 namespace kinelab::app {
 
-double Clip::frame_at(double time) const {
+double Clip::frames_passed(double time) const {
   const double nearest = std::round(time * rate);
-  return std::fmod(std::abs(time * rate - nearest) < 1e-6 ? nearest : time * rate, frames);
+  return std::abs(time * rate - nearest) < 1e-6 ? nearest : time * rate;
+}
+
+double Clip::frame_at(double time) const {
+  const double passed = frames_passed(time);
+  return passed < repeats_from ? passed
+                               : repeats_from + std::fmod(passed - repeats_from, frames - repeats_from);
 }
 
 std::string plain_obj_text(std::span<const glm::vec3> vertices, std::span<const glm::uvec3> triangles,

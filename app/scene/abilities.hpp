@@ -17,10 +17,13 @@ namespace kinelab::app {
 
 struct Clip {
   int frames = 1;
-  double rate = 60;  // frames a second
+  double rate = 60;      // frames a second
+  int repeats_from = 0;  // the frame that follows the last
 
   // The frame that is shown at a time, looping; it has a fraction between two frames.
   double frame_at(double time) const;
+  // The same, but counting on past the end.
+  double frames_passed(double time) const;
 };
 
 // A scene that is played rather than stepped. It has no `dt`, and goes at its clip's rate.
@@ -119,6 +122,8 @@ struct HasJoints {
 
 struct WritesBvh {
   virtual ~WritesBvh() = default;
+  // A character has none until it is given a motion.
+  virtual bool has_bvh() const { return true; }
   // The clip, as edited, as the text of a BVH file: so many frames at that rate, or else all its own.
   virtual std::string bvh(std::optional<Clip> sampling) const = 0;
 };

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "app/scene_file/assembly.hpp"
+#include "app/scene_file/file_character.hpp"
 #include "app/scene_file/solid_shape.hpp"
 #include "sim/io/text.hpp"
 
@@ -29,6 +30,7 @@ struct Site {
     return *found;
   }
   render::Bounds bounds(const Part& part) const {
+    if (part.character) return part.character->bounds();
     return part.thing->kind->is_body() ? SolidShape(world, part.body, false).bounds()
                                        : SolidShape(world, part.collider).bounds();
   }
@@ -43,7 +45,8 @@ glm::vec3 way_out(const Site& site, const Part& part, int axis) {
   const render::Bounds own = site.bounds(part);
   std::vector<render::Bounds> others;
   for (const Part& other : site.parts) {
-    if (&other != &part && has_a_place(*other.thing->kind)) others.push_back(site.bounds(other));
+    if (&other != &part && (has_a_place(*other.thing->kind) || other.character))
+      others.push_back(site.bounds(other));
   }
   std::ranges::sort(others, {}, [&](const render::Bounds& box) { return box.low[axis]; });
   glm::vec3 shift(0);
@@ -177,6 +180,10 @@ std::span<const Addition> additions() {
       {"On a body", "Force…", "Pushes a part of a body when you press f", {"force", "push", {{"key", "f"s}}}},
       {"On a body", "Probe…", "Plots where a part of a body is", {"probe", "probe"}},
       {"More",
+       "Character",
+       "A mannequin. Drop a .bvh or .amc clip on the window for it to play",
+       {"character", "mannequin"}},
+      {"More",
        "Exact answer",
        "A formula to plot beside a result. At first it says that energy is kept",
        {"exact", "theory", {{"of", "energy"s}}}}};
@@ -195,7 +202,7 @@ NewThing fitted_into(const Draft& draft, NewThing thing) {
   const Site site(settings);
   const Part& part = site.part(draft.free_name(thing.name));
   const auto three_digits = [](double value) { return sim::parse_number(fmt::format("{:.3g}", value)); };
-  if (has_a_place(*part.thing->kind)) {
+  if (has_a_place(*part.thing->kind) || part.character) {
     const glm::vec3 shift = way_out(site, part, part.thing->kind->is_body() ? 1 : 0);
     if (shift != glm::vec3(0))
       put(thing, "position", to_millimetres(ThingValues(settings, *part.thing).vector("position") + shift));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/scene_file/fabric_keys.hpp"
+#include "app/scene_file/file_character.hpp"
 #include "app/scene_file/selection.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/io/text.hpp"
@@ -88,6 +89,10 @@ std::vector<Part> assemble(const Settings& settings, sim::World& world) {
         "", [&] { sim::limits::require_within(particles, SceneFile::most_particles, "particles in all"); });
   }
   update(parts[0], {settings, *parts[0].thing}, world);
+  for (Part& part : parts) {
+    if (part.kind() == ThingKind::Id::character)
+      part.character = std::make_shared<FileCharacter>(ThingValues(settings, *part.thing));
+  }
   for (Part& part : parts) {
     if (has_a_place(*part.thing->kind)) add_placed(part, {settings, *part.thing}, world);
   }

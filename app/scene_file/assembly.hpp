@@ -5,10 +5,13 @@
 
 namespace kinelab::app {
 
+class FileCharacter;
+
 // What one thing became. Which of the ids are in use depends on its kind.
 struct Part {
   const Thing* thing;
   std::shared_ptr<const MeshFile> mesh;
+  std::shared_ptr<const FileCharacter> character;
   sim::BodyId body{};  // its own, or the one that it selects from
   sim::ColliderId collider{};
   sim::PinId pin{};

@@ -137,7 +137,8 @@ float even_scale(const ThingValues& values) {
 }  // namespace
 
 std::shared_ptr<const MeshFile> mesh_of(const ThingValues& values) {
-  if (values.thing().kind->find("mesh") == nullptr || values.text("mesh").empty()) return {};
+  const bool can_have_one = values.kind() == ThingKind::Id::cloth || values.kind() == ThingKind::Id::collider;
+  if (!can_have_one || values.text("mesh").empty()) return {};
   for (const auto& [written, mesh] : values.file().meshes) {
     if (values.file().resolve(written) == values.text("mesh")) return mesh;
   }

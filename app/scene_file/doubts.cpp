@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "app/scene_file/file_character.hpp"
 #include "app/scene_file/solid_shape.hpp"
 
 namespace kinelab::app {
@@ -26,6 +27,7 @@ class Doubts {
       const Part& part = parts[i];
       if (part.kind() == ThingKind::Id::pin)
         pinned_together_.insert(std::minmax(part.selects_from, part.held_by));
+      if (part.character) std::ranges::copy(part.character->warnings(), std::back_inserter(found));
       if (!has_a_place(*part.thing->kind)) continue;
       const bool is_collider = part.kind() == ThingKind::Id::collider;
       SolidShape shape = is_collider ? SolidShape(world, part.collider)
@@ -56,13 +58,8 @@ class Doubts {
   }
 
   void check_size(const Placed& placed) {
-    const glm::vec3 size = placed.shape.bounds().high - placed.shape.bounds().low;
-    const float across = std::max({size.x, size.y, size.z});
-    if (across < (is_collider(placed) ? 50.0F : 20.0F)) return;
-    const bool is_huge = across > 500;
-    add(placed.part, "",
-        fmt::format("it is {:.4g} m across; if its numbers are {}, add `scale = {}`", across,
-                    is_huge ? "millimetres" : "centimetres", is_huge ? "0.001" : "0.01"));
+    if (const auto doubt = doubt_about_unit(placed.shape.bounds(), is_collider(placed) ? 50 : 20))
+      add(placed.part, "", *doubt);
   }
 
   void check_idle_keys(std::size_t collider) {
@@ -113,6 +110,15 @@ class Doubts {
 };
 
 }  // namespace
+
+std::optional<std::string> doubt_about_unit(const render::Bounds& bounds, float too_large) {
+  const glm::vec3 size = bounds.high - bounds.low;
+  const float across = std::max({size.x, size.y, size.z});
+  if (across < too_large) return {};
+  const bool is_huge = across > 500;
+  return fmt::format("it is {:.4g} m across; if its numbers are {}, add `scale = {}`", across,
+                     is_huge ? "millimetres" : "centimetres", is_huge ? "0.001" : "0.01");
+}
 
 std::vector<std::string> doubts_about(const Settings& settings, std::span<const Part> parts,
                                       const sim::World& world) {

@@ -8,4 +8,7 @@ namespace kinelab::app {
 std::vector<std::string> doubts_about(const Settings& settings, std::span<const Part> parts,
                                       const sim::World& world);
 
+// How to mend a thing that is `too_large` metres across or more.
+std::optional<std::string> doubt_about_unit(const render::Bounds& bounds, float too_large);
+
 }  // namespace kinelab::app

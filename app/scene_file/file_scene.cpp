@@ -1,6 +1,7 @@
 // A scene file as a running scene.
 #include <fmt/core.h>
 
+#include "app/scene_file/character_outputs.hpp"
 #include "app/scene_file/columns.hpp"
 #include "app/scene_file/doubts.hpp"
 #include "app/scene_file/fabric_keys.hpp"
@@ -32,7 +33,11 @@ class FileScene : public SceneOf<FileScene>,
                   public TakesKeys,
                   public Draggable,
                   public HasBody,
-                  public HasMeshes {
+                  public HasMeshes,
+                  public HasCharacters,
+                  public HasJoints,
+                  public PlaysMotion,
+                  public WritesBvh {
  public:
   explicit FileScene(const Settings& settings)
       : outset_(std::make_shared<const Outset>(settings, world_)),
@@ -150,7 +155,8 @@ class FileScene : public SceneOf<FileScene>,
   }
 
   bool has_body() const override {
-    return std::ranges::any_of(parts(), [](const Part& part) { return part.thing->kind->is_body(); });
+    return std::ranges::any_of(
+        parts(), [](const Part& part) { return part.thing->kind->is_body() || part.character; });
   }
   Body body(const Settings& settings) const override { return grouped_bodies(settings, parts(), world_); }
   std::vector<sim::MovingMesh> meshes(const Settings& settings) const override {
@@ -158,6 +164,16 @@ class FileScene : public SceneOf<FileScene>,
     draw(settings, drawn);
     return named_meshes(settings, parts(), world_, drawn);
   }
+
+  std::vector<sim::PosedCharacter> characters(const Settings& /*settings*/) const override {
+    return posed_characters(parts(), world_.time());
+  }
+  std::vector<JointPosition> joints(const Settings& /*settings*/) const override {
+    return character_joints(parts(), world_.time());
+  }
+  std::vector<MotionStatus> motions() const override { return character_motions(parts(), world_.time()); }
+  bool has_bvh() const override { return !retargeted_parts(parts()).empty(); }
+  std::string bvh(std::optional<Clip> sampling) const override { return character_bvh(parts(), sampling); }
 
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = outset_->doubts;
@@ -190,9 +206,9 @@ class FileScene : public SceneOf<FileScene>,
   const std::vector<Part>& parts() const { return outset_->parts; }
 
   bool has_only_cloth() const {
-    return has_body() && std::ranges::none_of(parts(), [](const Part& part) {
-             return part.thing->kind->is_body() && part.kind() != ThingKind::Id::cloth;
-           });
+    return !world_.bodies().empty() && std::ranges::none_of(parts(), [](const Part& part) {
+      return part.thing->kind->is_body() && part.kind() != ThingKind::Id::cloth;
+    });
   }
 
   std::optional<Grip> grip_on(std::size_t index, const Pointer& pointer, const Settings& settings) const {

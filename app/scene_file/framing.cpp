@@ -1,4 +1,5 @@
 // The camera of a FileView.
+#include "app/scene_file/file_character.hpp"
 #include "app/scene_file/geometries.hpp"
 #include "app/scene_file/solid_shape.hpp"
 #include "app/scene_file/view.hpp"
@@ -18,6 +19,7 @@ void add_body(const sim::World& world, sim::BodyId body, render::Bounds& bounds)
 // For the world, that of all its bodies.
 glm::vec3 middle_of(const Part& part, const sim::World& world) {
   if (part.kind() == ThingKind::Id::collider) return world.pose(part.collider).position;
+  if (part.character) return part.character->middle_at(world.time());
   render::Bounds bounds;
   if (part.thing->kind->is_body()) add_body(world, part.body, bounds);
   if (part.kind() == ThingKind::Id::world) {
@@ -71,6 +73,12 @@ FileView::FileView(const Settings& settings, std::span<const Part> parts, const 
       add_reach(world, parts[i].body, pins[i], bounds_);
     }
   }
+  for (const Part& part : parts) {
+    if (!part.character) continue;
+    const bool is_followed = ThingValues(settings, *parts.back().thing).text("follow") == part.thing->name;
+    const render::Bounds own = is_followed ? part.character->bounds() : part.character->range();
+    for (const glm::vec3 corner : {own.low, own.high}) bounds_.add(corner);
+  }
   if (!bounds_.empty()) bodies_radius_ = std::max(bounds_.radius(), 0.01F);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (parts[i].kind() != ThingKind::Id::collider) continue;
@@ -99,10 +107,11 @@ Framing FileView::framing(const Settings& settings, std::span<const Part> parts,
   if (camera.number("distance") > 0) framing.radius = camera.real("distance") * std::sin(half_view);
   if (camera.text("follow").empty()) return framing;
   const auto can_be_followed = [](const ThingKind& kind) {
-    return has_a_place(kind) || kind.id == ThingKind::Id::world;
+    return has_a_place(kind) || kind.id == ThingKind::Id::character || kind.id == ThingKind::Id::world;
   };
-  const std::size_t followed = &camera.named_by("follow", can_be_followed, "a body, a ball or a collider") -
-                               camera.file().things.data();
+  const std::size_t followed =
+      &camera.named_by("follow", can_be_followed, "a body, a ball, a collider or a character") -
+      camera.file().things.data();
   framing.center =
       middle_of(parts[followed], world) + (has_target ? framing.center - starts_[followed] : glm::vec3(0));
   return framing;

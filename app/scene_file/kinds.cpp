@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/gallery/motion/motion_parameters.hpp"
 #include "app/scene/declaration.hpp"
 #include "app/scene_file/colors.hpp"
 #include "app/scene_file/fabric_keys.hpp"
@@ -24,6 +25,10 @@ class KindBuilder : public Declaration {
   FileKey& last() {
     keys_.resize(parameters.size());
     return keys_.back();
+  }
+  FileKey& key_of(AnyHandle handle) {
+    last();
+    return keys_[handle.place()];
   }
   // The keys that are declared from now on are read only at the start.
   void shapes_follow() { first_shape_ = parameters.size(); }
@@ -276,6 +281,22 @@ ThingKind collider_kind() {
   return k.finish(Id::collider, "collider", "Something that nothing pushes back");
 }
 
+ThingKind character_kind() {
+  KindBuilder k;
+  k.toggle("show_source", false, "Draw the skeleton of `motion` beside it");
+  k.shapes_follow();
+  k.file("mesh", "A .gltf, .glb or .vrm file");
+  k.last().default_in_words = "a mannequin";
+  k.text("animation", "",
+         "One of the mesh's own, or of a glTF `motion`'s, by name or number; `walk` and `run` are also built "
+         "in");
+  const MotionParameters moves(k);
+  k.key_of(moves.map).form = Form::pairs;
+  k.position();
+  k.rotation_and_scale();
+  return k.finish(Id::character, "character", "A skinned figure that plays a clip");
+}
+
 ThingKind pin_kind() {
   KindBuilder k;
   k.shapes_follow();
@@ -348,7 +369,7 @@ ThingKind camera_kind() {
   k.number("distance", 0, "m", "From the target; 0 frames everything").slider(0, 20).valid(0, farthest);
   k.number("yaw", 30, "°", "About y; at 0 it looks along -z").slider(-180, 180);
   k.number("pitch", 20, "°", "How far it looks down").slider(-89, 89).valid(-90, 90);
-  k.text("follow", "", "A body, ball or collider that it moves with; \"world\" is all the bodies");
+  k.text("follow", "", "A body, ball, collider or character that it moves with; \"world\" is all the bodies");
   k.toggle("show_strain", false, "Colour each cloth by the strain of its threads");
   return k.finish(Id::camera, "camera", "The view");
 }
@@ -361,9 +382,10 @@ const FileKey* ThingKind::find(std::string_view key) const {
 }
 
 std::span<const ThingKind> thing_kinds() {
-  static const std::vector<ThingKind> kinds{
-      world_kind(), points_kind(), lattice_kind(), cloth_kind(),  rope_kind(),  ball_kind(),  collider_kind(),
-      pin_kind(),   force_kind(),  probe_kind(),   shadow_kind(), exact_kind(), label_kind(), camera_kind()};
+  static const std::vector<ThingKind> kinds{world_kind(), points_kind(), lattice_kind(),  cloth_kind(),
+                                            rope_kind(),  ball_kind(),   collider_kind(), character_kind(),
+                                            pin_kind(),   force_kind(),  probe_kind(),    shadow_kind(),
+                                            exact_kind(), label_kind(),  camera_kind()};
   return kinds;
 }
 

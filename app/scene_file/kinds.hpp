@@ -16,6 +16,7 @@ struct FileKey {
     one_or_list,  // 2, or [2, 3, 4]
     rows,         // [[0, 1, 0], [1, 1, 0]]; the parameter is all the numbers in one list
     color,        // "red", "#e0533d" or [0.9, 0.3, 0.2]; the parameter is text
+    pairs,        // "a=b,c=d", ["a=b", "c=d"] or {a = "b"}; the parameter is text
     poses,  // [{time = 1, position = [...], rotation = [...]}]; the parameter has seven numbers for each
   };
 
@@ -38,6 +39,7 @@ struct ThingKind {
     rope,
     ball,
     collider,
+    character,
     pin,
     force,
     probe,

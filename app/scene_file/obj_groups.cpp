@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/scene/moving_mesh.hpp"
+#include "app/scene_file/file_character.hpp"
 #include "app/scene_file/geometries.hpp"
 
 namespace kinelab::app {
@@ -59,6 +60,7 @@ class ObjGroups : public ObjLayout {
 };
 
 Body body_alone(const Part& part, const sim::World& world) {
+  if (part.character) return {part.character->vertices_at(world.time()), part.character->triangles()};
   Body body{.triangles = world.shape(part.body).triangles};
   if (part.kind() == ThingKind::Id::ball) {
     static const render::Geometry sphere = sphere_geometry(12);
@@ -81,7 +83,7 @@ Body grouped_bodies(const Settings& settings, std::span<const Part> parts, const
   Body all;
   auto layout = std::make_shared<ObjGroups>();
   for (const Part& part : parts) {
-    if (!part.thing->kind->is_body()) continue;
+    if (!part.thing->kind->is_body() && !part.character) continue;
     Body own = body_alone(part, world);
     const auto first = static_cast<unsigned>(all.vertices.size());
     all.vertices.insert(all.vertices.end(), own.vertices.begin(), own.vertices.end());

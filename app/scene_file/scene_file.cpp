@@ -96,6 +96,22 @@ struct ValueReader {
     return all;
   }
 
+  std::string pairs(const toml::node& node) const {
+    const auto text = [&](const toml::node& item) {
+      if (!item.is_string()) expected(item, "pairs such as [\"Head=head\", \"Tail=tail\"]");
+      return item.as_string()->get();
+    };
+    std::vector<std::string> all;
+    if (node.is_table()) {
+      for (const auto& [left, right] : in_order(*node.as_table())) all.push_back(left + "=" + text(*right));
+    } else if (node.is_array()) {
+      for (const toml::node& item : *node.as_array()) all.push_back(text(item));
+    } else {
+      return text(node);
+    }
+    return fmt::format("{}", fmt::join(all, ","));
+  }
+
   Value value(const toml::node& node) const {
     switch (key.parameter.kind) {
       case Parameter::Kind::number:
@@ -108,6 +124,7 @@ struct ValueReader {
         return list(node);
       default:
         if (key.form == FileKey::Form::color && node.is_array()) return to_text(list(node));
+        if (key.form == FileKey::Form::pairs) return pairs(node);
         if (name == "camera.follow" && node.is_boolean())
           return std::string(node.as_boolean()->get() ? "world" : "");
         if (!node.is_string()) expected(node, "text in quotes");
@@ -189,10 +206,6 @@ class SceneReader {
       if (kind.name == word) return kind;
       known.push_back(kind.name);
     }
-    if (word == "character")
-      toml_.fail(node,
-                 "this kinelab does not offer characters in scene files; a collider's `mesh` can be a glTF, "
-                 "in its rest pose");
     if (word == "events" || word == "set")
       toml_.fail(node, fmt::format("`{}` belongs in a recording, which also needs a `scene`", word));
     if (node.is_table())
@@ -262,8 +275,11 @@ class SceneReader {
       toml_.fail(node, reader.name + ": this selects nothing");
     if (key->parameter.kind != Parameter::Kind::file || to_text(value).empty()) return;
     const std::string written = to_text(value);
-    if (!file_.meshes.contains(written))
+    if (thing.kind->id == ThingKind::Id::character) {
+      file_.inputs.emplace_back(file_.resolve(written));
+    } else if (!file_.meshes.contains(written)) {
       toml_.at(node, [&] { file_.meshes[written] = load_(file_, written); });
+    }
     value = file_.resolve(written);
   }
 

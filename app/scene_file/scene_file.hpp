@@ -36,6 +36,7 @@ struct Thing {
 };
 
 // It never changes, and holds the meshes that it names, so it runs the same whatever happens to the disk.
+// Only a character's files are read each time that the scene starts.
 struct SceneFile {
   static constexpr int version = 1;
   static constexpr std::int64_t most_things = 1000, most_particles = 2'000'000, most_bytes = 4 << 20;
@@ -48,7 +49,7 @@ struct SceneFile {
   std::string title, advice;
   std::vector<Thing> things;  // the world, the others in the file's order, and the camera
   std::map<std::string, std::shared_ptr<const MeshFile>> meshes;  // by their paths as written
-  std::vector<std::filesystem::path> inputs;                      // itself, and all that the meshes came from
+  std::vector<std::filesystem::path> inputs;                      // itself, and all that it names
 
   const Thing* find(std::string_view name) const;
   // What the text means by a mesh's path.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "app/cloth/surface.hpp"
+#include "app/scene_file/file_character.hpp"
 #include "app/scene_file/geometries.hpp"
 
 namespace kinelab::app {
@@ -193,6 +194,8 @@ void FileView::draw(std::size_t index, std::span<const Part> parts, const Settin
     const sim::RigidPose pose = world.pose(part.collider);
     draw_collider(part, values, {pose.position + shift, pose.orientation}, world.shape(part.collider),
                   meshes_[index], list);
+  } else if (part.character) {
+    part.character->draw(world.time(), values.on("show_source"), list);
   } else if (part.kind() == Kind::ball) {
     draw_chequered_sphere(
         {world.position(part.body), world.orientation(part.body) * values.placement().orientation()},

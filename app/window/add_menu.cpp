@@ -1,5 +1,6 @@
 #include "app/window/add_menu.hpp"
 
+#include "app/gallery/motion/motion_file.hpp"
 #include "app/scene_file/thing_values.hpp"
 #include "app/window/style.hpp"
 #include "sim/io/text.hpp"
@@ -63,9 +64,10 @@ bool AddMenu::draw_button(const Draft& draft, float width) {
       add({addition.thing});
     }
   }
-  if (menu_entry("Mesh from a file…", "Cloth or a collider of your own shape"))
-    mesh_chooser_.show("Add a mesh",
-                       "An .obj, or a .gltf or .glb for a collider. You can also drop one on the window.");
+  if (menu_entry("Mesh from a file…", "Cloth, a collider or a character of your own"))
+    mesh_chooser_.show(
+        "Add a mesh",
+        "An .obj, or a .gltf or .glb for a collider or a character. You can also drop one on the window.");
   const bool wants_wind = menu_entry("Wind", "A gusty breeze from the left, which presses on cloth");
   if (wants_wind) {
     runner_.post([](Session& session) {
@@ -121,8 +123,7 @@ void AddMenu::draw_selection_dialog(const Draft& draft) {
 }
 
 bool AddMenu::offer_mesh(const std::filesystem::path& file) {
-  const std::string extension = sim::lower_case(file.extension().string());
-  if (extension != ".obj" && extension != ".gltf" && extension != ".glb") return false;
+  if (sim::lower_case(file.extension().string()) != ".obj" && !is_gltf_name(file)) return false;
   mesh_ = file;
   return must_ask_mesh_ = true;
 }
@@ -131,13 +132,13 @@ void AddMenu::draw_mesh_dialog() {
   if (!begin_dialog("Add to the scene", std::exchange(must_ask_mesh_, false), {440, 0})) return;
   const bool is_obj = sim::lower_case(mesh_.extension().string()) == ".obj";
   const std::string name = mesh_.filename();
-  paragraph(is_obj ? "Is " + name + " cloth, or a collider?" : "Add " + name + " as a collider?");
+  paragraph("Is " + name + (is_obj ? " cloth" : " a character") + ", or a collider?");
   paragraph(is_obj ? "Cloth falls and folds. A collider keeps its shape, and nothing pushes it back."
-                   : "It keeps its rest pose. To play its animation, use Open.",
+                   : "A character plays a clip. A collider keeps its rest pose.",
             colors::muted);
-  const std::optional<int> answer =
-      is_obj ? dialog_buttons({"Collider", "Cloth"}) : dialog_buttons({"Collider"});
-  if (answer == 0 || (is_obj && answer == 1)) add({thing_of_mesh(answer == 0 ? "collider" : "cloth", mesh_)});
+  const std::optional<int> answer = dialog_buttons({"Collider", is_obj ? "Cloth" : "Character"});
+  if (answer == 0) add({thing_of_mesh("collider", mesh_)});
+  if (answer == 1) add({thing_of_mesh(is_obj ? "cloth" : "character", mesh_)});
   ImGui::EndPopup();
 }
 

@@ -5,6 +5,7 @@
 #include "app/scene_file/examples.hpp"
 #include "app/simulation/target.hpp"
 #include "app/terminal/progress.hpp"
+#include "app/window/motion_panel.hpp"
 #include "app/window/overlays.hpp"
 #include "app/window/scene_list.hpp"
 #include "app/window/transport.hpp"
@@ -56,6 +57,7 @@ void Interface::collect_news() {
 
 void Interface::take(const Input& input) {
   if (input.kind == Input::Kind::drop) {
+    if (offer_clip(runner_, display_, input.text, things_.selected())) return;
     if (!display_.edit.is_scene_file || !add_menu_.offer_mesh(input.text)) open(input.text);
     return;
   }
@@ -132,10 +134,11 @@ Area Interface::draw_panels(const Area& window) {
   const float grip = scaled(4);
   const float left = std::min(scaled(preferences_.sidebar_width), std::floor(window.size.x * 0.55F));
   const float width = window.size.x - left;
-  float bottom = window.size.y - transport_height(display_);
+  float bottom = window.size.y - transport_height(display_, things_.selected());
   draw_top_bar({{left, 0}, {width, top}});
   draw_sidebar({{0, 0}, {left - grip, window.size.y}});
-  draw_transport({{left, bottom}, {width, transport_height(display_)}}, runner_, display_);
+  draw_transport({{left, bottom}, {width, transport_height(display_, things_.selected())}}, runner_, display_,
+                 things_.selected());
   const float widened = splitter("sidebar edge", {{left - grip, 0}, {grip, window.size.y}}).x;
   if (widened != 0)
     preferences_.sidebar_width = std::clamp(preferences_.sidebar_width + widened, 300.0F, 700.0F);

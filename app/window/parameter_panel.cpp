@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "app/scene_file/examples.hpp"
+#include "app/window/motion_panel.hpp"
 #include "app/window/style.hpp"
 #include "sim/io/text.hpp"
 
@@ -88,6 +89,7 @@ void ParameterPanel::draw(const Display& display) {
       draw_group(settings, parameter.group);
     }
   }
+  if (!display.motions.empty()) draw_joint_match(runner_, display, display.motions[0]);
   if (has_tree && ImGui::CollapsingHeader("Joints")) draw_joint(display, -1);
   ImGui::PopID();
 }

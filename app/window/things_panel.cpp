@@ -1,4 +1,5 @@
 #include "app/window/things_panel.hpp"
+#include "app/window/motion_panel.hpp"
 
 #include <fmt/format.h>
 
@@ -26,7 +27,8 @@ void ThingsPanel::notice_new_things(const std::shared_ptr<const SceneFile>& file
   if (before == file) return;
   if (!before || before->path != file->path) unfolded_.clear();
   for (const Thing& thing : file->things) {
-    if (before && before->path == file->path && before->find(thing.name) == nullptr) unfolded_ = {thing.name};
+    if (before && before->path == file->path && before->find(thing.name) == nullptr)
+      unfolded_ = {selected_ = thing.name};
   }
 }
 
@@ -41,7 +43,7 @@ void ThingsPanel::draw(const Display& display) {
   for (const std::string& warning : display.warnings) paragraph(warning, colors::warning);
   ImGui::Spacing();
   rows_.draw_keys(scene);
-  for (const Thing& thing : draft.file().things) draw_thing(draft, thing);
+  for (const Thing& thing : draft.file().things) draw_thing(display, draft, thing);
   ImGui::Spacing();
   if (display.edit.has_command) rows_.draw_copy_button(*display.settings);
   ImGui::EndChild();
@@ -68,7 +70,7 @@ void ThingsPanel::draw_buttons(const Display& display, const Draft& draft) {
     saving_.save_as(display);
 }
 
-void ThingsPanel::draw_thing(const Draft& draft, const Thing& thing) {
+void ThingsPanel::draw_thing(const Display& display, const Draft& draft, const Thing& thing) {
   ImGui::PushID(thing.name.c_str());
   bool is_kept = true;
   ImGui::SetNextItemOpen(unfolded_.contains(thing.name));
@@ -90,12 +92,14 @@ void ThingsPanel::draw_thing(const Draft& draft, const Thing& thing) {
   }
   if (!is_kept) runner_.post([name = thing.name](Session& session) { session.editor().remove(name); });
   if (is_unfolded) {
-    unfolded_.insert(thing.name);
+    if (unfolded_.insert(thing.name).second) selected_ = thing.name;
     for (std::size_t i = 0; i < thing.values.size(); ++i) {
       const std::size_t place = thing.first_parameter + i;
       if (!draft.is_idle(thing, thing.kind->keys[i].parameter.name))
         rows_.draw_row(draft.settings().declaration().parameters[place], draft.settings().values()[place]);
     }
+    if (thing.kind->id == ThingKind::Id::character)
+      draw_joint_match(runner_, display, display.motion_of(thing.name));
   } else {
     unfolded_.erase(thing.name);
   }

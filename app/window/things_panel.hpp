@@ -15,10 +15,12 @@ class ThingsPanel {
       : runner_(runner), rows_(rows), add_menu_(add_menu), saving_(saving) {}
 
   void draw(const Display& display);
+  // The thing that was last unfolded.
+  const std::string& selected() const { return selected_; }
 
  private:
   void draw_buttons(const Display& display, const Draft& draft);
-  void draw_thing(const Draft& draft, const Thing& thing);
+  void draw_thing(const Display& display, const Draft& draft, const Thing& thing);
   void notice_new_things(const std::shared_ptr<const SceneFile>& file);
 
   Runner& runner_;
@@ -27,6 +29,7 @@ class ThingsPanel {
   SaveDialogs& saving_;
   std::shared_ptr<const SceneFile> file_;  // as last drawn
   std::set<std::string> unfolded_;
+  std::string selected_;
 };
 
 }  // namespace kinelab::app

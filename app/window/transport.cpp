@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/window/motion_panel.hpp"
+
 namespace kinelab::app {
 
 namespace {
@@ -38,16 +40,24 @@ void draw_frame_slider(Runner& runner, const Display& display, const Clip& clip)
   });
 }
 
-}  // namespace
-
-float transport_height(const Display& display) {
-  return scaled(16) + ImGui::GetFrameHeight() + (display.clip ? ImGui::GetFrameHeightWithSpacing() : 0);
+const MotionStatus* motion_to_trim(const Display& display, std::string_view selected) {
+  const MotionStatus* motion = display.motions.empty() ? nullptr : &display.motion_of(selected);
+  return motion != nullptr && motion->sheet->seconds > 0 ? motion : nullptr;
 }
 
-void draw_transport(const Area& area, Runner& runner, const Display& display) {
+}  // namespace
+
+float transport_height(const Display& display, std::string_view selected) {
+  const float rows = (display.clip ? 1.0F : 0) + (motion_to_trim(display, selected) ? 1.0F : 0);
+  return scaled(16) + ImGui::GetFrameHeight() + rows * ImGui::GetFrameHeightWithSpacing();
+}
+
+void draw_transport(const Area& area, Runner& runner, const Display& display, std::string_view selected) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(8), scaled(8)});
   begin_panel("transport", area);
   ImGui::PopStyleVar();
+  if (const MotionStatus* motion = motion_to_trim(display, selected))
+    draw_trim_strip(runner, display, *motion);
   if (display.clip) draw_frame_slider(runner, display, *display.clip);
   key_button(runner, display.is_paused ? "Play###play" : "Pause###play", "space", "Space");
   key_button(runner, "Step", ".", "One step: the full stop key");

@@ -2,6 +2,11 @@
 
 namespace kinelab::app {
 
+const MotionStatus& Display::motion_of(std::string_view thing) const {
+  const auto found = std::ranges::find(motions, std::string(thing) + ".", &MotionStatus::prefix);
+  return found == motions.end() ? motions.at(0) : *found;
+}
+
 void Display::fill(const Workbench& workbench) {
   const Simulation& simulation = workbench.simulation();
   const Scene& scene = simulation.scene();
@@ -11,7 +16,9 @@ void Display::fill(const Workbench& workbench) {
   clip = simulation.clip();
   const auto* owner = scene.as<HasBody>();
   has_meshes = owner != nullptr && owner->has_body();
-  has_bvh = scene.as<WritesBvh>() != nullptr;
+  has_bvh = scene.as<WritesBvh>() != nullptr && scene.as<WritesBvh>()->has_bvh();
+  const auto* player = scene.as<PlaysMotion>();
+  motions = player ? player->motions() : std::vector<MotionStatus>();
   scene_time = simulation.scene_time();
   restart_time = simulation.restart_time();
   end_time = workbench.end_time();

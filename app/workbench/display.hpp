@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/scene/plays_motion.hpp"
 #include "app/workbench/scene_editor.hpp"
 #include "app/workbench/workbench.hpp"
 
@@ -20,6 +21,8 @@ struct Display {
   static constexpr double plotted_seconds = 10;
 
   void fill(const Workbench& workbench);
+  // Of a scene file's character, or else the first. There must be one.
+  const MotionStatus& motion_of(std::string_view thing) const;
 
   std::vector<View> views;  // one for each run
   bool has_shot = false;
@@ -32,6 +35,7 @@ struct Display {
   std::vector<std::string> warnings;
   std::vector<JointPosition> joints;  // as they were at the last restart, for their names and parents
   std::optional<Clip> clip;
+  std::vector<MotionStatus> motions;
   bool has_bvh = false, has_meshes = false;
   double time = 0, end_time = 0, scene_time = 0, restart_time = 0;  // s
   std::size_t snapshot_bytes = 0;

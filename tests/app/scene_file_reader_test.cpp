@@ -32,7 +32,6 @@ TEST(SceneFile, AMistakeGivesItsLineItsCauseAndTheNearestName) {
       {"[[ball]]", "4: a ball needs a table with a name"},
       {"[ball.flag]", "4: the cloth on line 2 is already named 'flag'"},
       {"[ball.'a.b']", "4: 'a.b' cannot be a name"},
-      {"[character.dancer]", "4: this kinelab does not offer characters"},
       {"[pin.a]", "4: a.body: this is missing"},
       {"[pin.a]\nbody = 'flg'", "5: a.body: nothing is named 'flg'; did you mean 'flag'?"},
       {"[pin.a]\nbody = 'flag'\nto = 'a'", "6: a.to: 'a' is a pin"},

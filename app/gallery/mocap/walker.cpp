@@ -10,7 +10,32 @@ namespace {
 using Kind = sim::MotionClip::Channel::Kind;
 constexpr double full_turn = 2 * std::numbers::pi;
 
-sim::Skeleton figure() {
+// Angles about x, y and z. `lap` runs from 0 to 1, and `stride` is a phase.
+std::map<std::string, glm::dvec3> angles_at(double lap, double stride) {
+  const double wave = glm::smoothstep(0.2, 0.3, lap) * (1 - glm::smoothstep(0.5, 0.6, lap));
+  std::map<std::string, glm::dvec3> angles{
+      {"hips", {0.03, full_turn * lap - 0.1 * std::sin(stride), 0.03 * std::cos(stride)}},
+      {"chest", {0.02, 0.2 * std::sin(stride), -0.04 * std::cos(stride)}},
+      {"head", {0, -0.1 * std::sin(stride) - 0.5 * wave, 0}}};
+  for (const auto& [name, x] : {std::pair{"left_", 1.0}, {"right_", -1.0}}) {
+    const std::string side = name;
+    const double swing = x * std::sin(stride);
+    const double lift = std::pow((1 + x * std::cos(stride + 0.45)) / 2, 3);
+    angles[side + "hip"] = {-0.14 - 0.36 * swing - 0.2 * lift, 0, 0};
+    angles[side + "knee"] = {0.12 + 1.05 * lift, 0, 0};
+    angles[side + "ankle"] = {0.12 * swing - 0.1 * lift, 0.1 * x, 0};
+    const double raised = x < 0 ? wave : 0;
+    angles[side + "shoulder"] =
+        glm::mix(glm::dvec3(0.4 * swing, 0, 0.1 * x), glm::dvec3(-0.3, 0, -1.9), raised);
+    angles[side + "elbow"] = glm::mix(glm::dvec3(-0.4 + 0.2 * swing, 0, 0),
+                                      glm::dvec3(0, 0, -0.9 + 0.45 * std::sin(3 * stride)), raised);
+  }
+  return angles;
+}
+
+}  // namespace
+
+sim::Skeleton walker_skeleton() {
   sim::Skeleton skeleton;
   const auto chain = [&](int parent, const std::string& side,
                          std::initializer_list<std::pair<const char*, glm::dvec3>> joints) {
@@ -37,35 +62,10 @@ sim::Skeleton figure() {
   return skeleton;
 }
 
-// Angles about x, y and z. `lap` runs from 0 to 1, and `stride` is a phase.
-std::map<std::string, glm::dvec3> angles_at(double lap, double stride) {
-  const double wave = glm::smoothstep(0.2, 0.3, lap) * (1 - glm::smoothstep(0.5, 0.6, lap));
-  std::map<std::string, glm::dvec3> angles{
-      {"hips", {0.03, full_turn * lap - 0.1 * std::sin(stride), 0.03 * std::cos(stride)}},
-      {"chest", {0.02, 0.2 * std::sin(stride), -0.04 * std::cos(stride)}},
-      {"head", {0, -0.1 * std::sin(stride) - 0.5 * wave, 0}}};
-  for (const auto& [name, x] : {std::pair{"left_", 1.0}, {"right_", -1.0}}) {
-    const std::string side = name;
-    const double swing = x * std::sin(stride);
-    const double lift = std::pow((1 + x * std::cos(stride + 0.45)) / 2, 3);
-    angles[side + "hip"] = {-0.14 - 0.36 * swing - 0.2 * lift, 0, 0};
-    angles[side + "knee"] = {0.12 + 1.05 * lift, 0, 0};
-    angles[side + "ankle"] = {0.12 * swing - 0.1 * lift, 0.1 * x, 0};
-    const double raised = x < 0 ? wave : 0;
-    angles[side + "shoulder"] =
-        glm::mix(glm::dvec3(0.4 * swing, 0, 0.1 * x), glm::dvec3(-0.3, 0, -1.9), raised);
-    angles[side + "elbow"] = glm::mix(glm::dvec3(-0.4 + 0.2 * swing, 0, 0),
-                                      glm::dvec3(0, 0, -0.9 + 0.45 * std::sin(3 * stride)), raised);
-  }
-  return angles;
-}
-
-}  // namespace
-
 sim::MotionClip walker_clip() {
   constexpr int frames = 480, strides = 7;
   constexpr double radius = 140;
-  sim::MotionClip clip{figure()};
+  sim::MotionClip clip{walker_skeleton()};
   clip.rate = 60;
   clip.axes.assign(clip.skeleton.joints.size(), {1, 0, 0, 0});
   const auto add = [&](int joint, std::initializer_list<Kind> kinds) {

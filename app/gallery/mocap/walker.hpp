@@ -4,7 +4,10 @@
 
 namespace kinelab::app {
 
-// A figure that walks round a circle and waves, in centimetres. It is made of sine waves, and not captured.
+// In centimetres. With no rotations it faces +z, and its arms hang down.
+sim::Skeleton walker_skeleton();
+
+// That figure as it walks round a circle and waves. It is made of sine waves, and not captured.
 sim::MotionClip walker_clip();
 
 }  // namespace kinelab::app

@@ -57,4 +57,11 @@ Placement place_on_stage(const sim::Character& character, const sim::Character::
           static_cast<float>(scale * reach)};
 }
 
+Placement place_as_a_person(const sim::Puppet& puppet) {
+  constexpr float height = 1.75F;
+  return {glm::dmat4(glm::dmat3(height / puppet.height())) * glm::inverse(puppet.standing().matrix()),
+          {{-1, 0, -1}, {1, height + 0.05F, 1}},
+          1.1F};
+}
+
 }  // namespace kinelab::app

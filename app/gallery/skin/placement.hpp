@@ -1,7 +1,7 @@
 #pragma once
 
 #include "render/draw/mesh.hpp"
-#include "sim/skin/character.hpp"
+#include "sim/retarget/puppet.hpp"
 
 namespace kinelab::app {
 
@@ -16,5 +16,9 @@ struct Placement {
 // corner to corner. `animation` may be null for the rest pose.
 Placement place_on_stage(const sim::Character& character, const sim::Character::Animation* animation,
                          const glm::dmat3& upright_turn);
+
+// Stands a humanoid at the origin, facing +z, as tall as a person. The bounds are what it can reach from
+// there.
+Placement place_as_a_person(const sim::Puppet& puppet);
 
 }  // namespace kinelab::app
