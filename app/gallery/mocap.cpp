@@ -83,6 +83,7 @@ class Mocap : public SceneOf<Mocap>,
                                .up = up_};
     cut_ = std::make_shared<sim::Cut>(sim::cut(edited, def.trim, def.loop, sim::up_vector(up_)));
     sheet_ = std::make_shared<MotionSheet>(sheet_of(edited, cut_->range));
+    is_map_idle_ = !def.map.empty() && !settings[param.show_body];
     if (settings[param.show_body]) {
       dress(edited, def);
     } else {
@@ -173,6 +174,8 @@ class Mocap : public SceneOf<Mocap>,
   std::vector<std::string> warnings() const override {
     std::vector<std::string> all = motion_->warnings;
     all.insert(all.end(), edits_->warnings().begin(), edits_->warnings().end());
+    if (body_) std::ranges::copy(body_->motion->warnings(), std::back_inserter(all));
+    if (is_map_idle_) all.emplace_back("map does nothing until show_body is on");
     if (!grip_)
       std::ranges::move(edits_->short_reaches(*motion_, cut_->original_frame(frame_)),
                         std::back_inserter(all));
@@ -240,6 +243,7 @@ class Mocap : public SceneOf<Mocap>,
   std::shared_ptr<const sim::Cut> cut_;  // of the clip as edited
   std::shared_ptr<const MotionSheet> sheet_;
   std::optional<Actor> body_;
+  bool is_map_idle_ = false;
   double rate_ = 120, frame_ = 0;
   std::vector<glm::dmat4> world_;
   std::optional<Grip> grip_;

@@ -59,6 +59,10 @@ class Skinning : public SceneOf<Skinning>,
     warnings_ = character_->warnings;
     up_ = settings[param.up];
     if (source_) std::ranges::copy(source_->warnings(), std::back_inserter(warnings_));
+    if (up_ != "auto" && source_)
+      warnings_.emplace_back(
+          "up does nothing with a motion, which stands the character on its feet; the clip's axis is "
+          "motion_up");
     if (up_ != "auto" || source_) return;
     up_ = guess_up(*character_);
     if (up_ != "y")

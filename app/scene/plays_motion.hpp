@@ -27,7 +27,7 @@ struct MotionStatus {
   std::shared_ptr<const MotionSheet> sheet;
   double time = 0;           // s, in the whole clip
   std::string prefix;        // before the names of its parameters `motion`, `map` and `trim`
-  bool takes_clips = false;  // whether it has the first two of those
+  bool takes_clips = false;  // whether it has the first of those
 };
 
 // An ability of scenes, as those in abilities.hpp are.

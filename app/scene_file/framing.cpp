@@ -44,6 +44,22 @@ void add_reach(const sim::World& world, sim::BodyId body, std::span<const glm::v
   }
 }
 
+// Null for nothing. A scene's only character is followed unless the camera is told where to look.
+const Thing* followed_by(const ThingValues& camera) {
+  const auto is_character = [](const Thing& thing) { return thing.kind->id == ThingKind::Id::character; };
+  if (camera.text("follow").empty()) {
+    const std::vector<Thing>& things = camera.file().things;
+    const bool is_told = camera.is_written("follow") || !camera.list("target").empty();
+    return is_told || std::ranges::count_if(things, is_character) != 1
+               ? nullptr
+               : &*std::ranges::find_if(things, is_character);
+  }
+  const auto can_be_followed = [](const ThingKind& kind) {
+    return has_a_place(kind) || kind.id == ThingKind::Id::character || kind.id == ThingKind::Id::world;
+  };
+  return &camera.named_by("follow", can_be_followed, "a body, a ball, a collider or a character");
+}
+
 }  // namespace
 
 FileView::FileView(const Settings& settings, std::span<const Part> parts, const sim::World& world)
@@ -75,7 +91,7 @@ FileView::FileView(const Settings& settings, std::span<const Part> parts, const 
   }
   for (const Part& part : parts) {
     if (!part.character) continue;
-    const bool is_followed = ThingValues(settings, *parts.back().thing).text("follow") == part.thing->name;
+    const bool is_followed = followed_by({settings, *parts.back().thing}) == part.thing;
     const render::Bounds own = is_followed ? part.character->bounds() : part.character->range();
     for (const glm::vec3 corner : {own.low, own.high}) bounds_.add(corner);
   }
@@ -105,13 +121,9 @@ Framing FileView::framing(const Settings& settings, std::span<const Part> parts,
     framing.center = camera.vector("target");
   }
   if (camera.number("distance") > 0) framing.radius = camera.real("distance") * std::sin(half_view);
-  if (camera.text("follow").empty()) return framing;
-  const auto can_be_followed = [](const ThingKind& kind) {
-    return has_a_place(kind) || kind.id == ThingKind::Id::character || kind.id == ThingKind::Id::world;
-  };
-  const std::size_t followed =
-      &camera.named_by("follow", can_be_followed, "a body, a ball, a collider or a character") -
-      camera.file().things.data();
+  const Thing* const thing = followed_by(camera);
+  if (thing == nullptr) return framing;
+  const std::size_t followed = thing - camera.file().things.data();
   framing.center =
       middle_of(parts[followed], world) + (has_target ? framing.center - starts_[followed] : glm::vec3(0));
   return framing;

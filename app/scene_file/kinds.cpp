@@ -370,6 +370,7 @@ ThingKind camera_kind() {
   k.number("yaw", 30, "°", "About y; at 0 it looks along -z").slider(-180, 180);
   k.number("pitch", 20, "°", "How far it looks down").slider(-89, 89).valid(-90, 90);
   k.text("follow", "", "A body, ball, collider or character that it moves with; \"world\" is all the bodies");
+  k.last().default_in_words = "a scene's only character";
   k.toggle("show_strain", false, "Colour each cloth by the strain of its threads");
   return k.finish(Id::camera, "camera", "The view");
 }

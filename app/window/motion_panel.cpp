@@ -106,7 +106,7 @@ void draw_trim_strip(Runner& runner, const Display& display, const MotionStatus&
 }
 
 void draw_joint_match(Runner& runner, const Display& display, const MotionStatus& motion) {
-  if (!motion.takes_clips || motion.sheet->pairs.empty() || !ImGui::CollapsingHeader("Joint match")) return;
+  if (motion.sheet->pairs.empty() || !ImGui::CollapsingHeader("Joint match")) return;
   if (!ImGui::BeginTable("match", 3, ImGuiTableFlags_SizingStretchSame)) return;
   for (const char* title : {"role", "clip", "character"}) {
     ImGui::TableNextColumn();

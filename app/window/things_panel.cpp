@@ -12,6 +12,8 @@ namespace {
 // For a scene with no advice of its own.
 std::string next_step(const SceneFile& file) {
   const auto has = [&](auto is) { return std::ranges::any_of(file.things, is); };
+  if (has([](const Thing& thing) { return thing.kind->id == ThingKind::Id::character; }))
+    return "Drop a .bvh or .amc clip on the window, and the character plays it.";
   if (!has([](const Thing& thing) { return thing.kind->is_body(); }))
     return "Start with Add. A flag, say, is an upright cloth, a pole, a pin and some wind.";
   if (!has([](const Thing& thing) { return thing.kind->id == ThingKind::Id::pin; }))

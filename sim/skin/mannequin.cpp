@@ -54,9 +54,9 @@ std::vector<Solid> trunk_solids() {
 std::vector<Solid> arm_solids() {
   const glm::vec3 forearm = glm::mix(elbow, wrist, 0.25F),
                   knuckles = wrist + 0.09F * along_arm + 0.006F * frontward;
-  return {{"left_upper_arm", shoulder, shoulder + 0.07F * along_arm, 0.052F, 0.048F, 0},
-          {"left_upper_arm", shoulder + 0.13F * along_arm, elbow, 0.045F, 0.034F, 0.015F},
-          {"left_forearm", forearm, wrist, 0.039F, 0.023F, 0.012F},
+  return {{"left_upper_arm", shoulder, elbow, 0.052F, 0.035F, 0},
+          {"left_forearm", elbow, forearm, 0.035F, 0.039F, 0},
+          {"left_forearm", forearm, wrist, 0.039F, 0.023F, 0},
           {"left_hand", wrist + 0.04F * along_arm, knuckles, 0.034F, 0.042F, 0.015F, 1.0F * palmward},
           {"left_hand", knuckles, knuckles + 0.06F * along_arm + 0.02F * palmward, 0.04F, 0.034F, 0.006F,
            1.0F * palmward},
@@ -66,7 +66,7 @@ std::vector<Solid> arm_solids() {
 
 std::vector<Solid> leg_solids() {
   const glm::vec3 calf = glm::mix(knee, ankle, 0.27F) - 0.014F * frontward, heel(0.12, 0.03, -0.045);
-  return {{"left_thigh", hip + glm::vec3(0.004, -0.08, 0.004), knee, 0.081F, 0.049F, 0},
+  return {{"left_thigh", hip + glm::vec3(0, -0.04, 0.002), knee, 0.08F, 0.049F, 0},
           {"left_shin", knee, calf, 0.046F, 0.053F, 0.01F},
           {"left_shin", calf, ankle, 0.053F, 0.028F, 0.004F},
           {"left_foot", ankle - glm::vec3(0, 0.015, 0), ball, 0.033F, 0.027F, 0.012F},
@@ -108,7 +108,8 @@ class Sculpture {
     if (joint == "hips" && glm::dot(left - hip, glm::vec3(-0.55, 1, -0.35)) < 0.01F) joint = "left_thigh";
     if (joint == "left_thigh" && point.y < knee.y) joint = "left_shin";
     if (joint == "left_shin" && point.y > knee.y) joint = "left_thigh";
-    if (joint == "left_upper_arm" && glm::dot(left - elbow, along_arm) > 0) joint = "left_forearm";
+    if (joint == "left_upper_arm" || joint == "left_forearm")
+      joint = glm::dot(left - elbow, along_arm) > 0 ? "left_forearm" : "left_upper_arm";
     if (joint == "left_foot" || joint == "left_toes") joint = point.z > ball.z ? "left_toes" : "left_foot";
     return point.x < 0 && joint.starts_with("left") ? "right" + joint.substr(4) : joint;
   }

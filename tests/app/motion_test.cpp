@@ -142,6 +142,31 @@ TEST_F(Motion, ACharactersMistakesHaveTheirLines) {
               testing::ElementsAre(HasSubstr("add `scale = 0.01`")));
 }
 
+TEST_F(Motion, TheCameraFollowsTheOnlyCharacterUnlessItIsToldOtherwise) {
+  const auto camera_travel = [&](const std::string& camera) {
+    Simulation simulation = scene("character.hero.animation = 'walk'\n" + camera);
+    const float start = simulation.scene().framing(simulation.settings()).center.z;
+    run_steps(simulation, 60);
+    return (simulation.scene().framing(simulation.settings()).center.z - start) / simulation.time();
+  };
+  EXPECT_NEAR(camera_travel(""), 1.2, 0.02);
+  EXPECT_EQ(camera_travel("camera.follow = false"), 0);
+  EXPECT_EQ(camera_travel("camera.target = [0, 1, 0]"), 0);
+}
+
+TEST_F(Motion, ASettingThatDoesNothingSaysSo) {
+  using testing::ElementsAre;
+  EXPECT_THAT(scene("[character.hero]\nloop = true").scene().warnings(),
+              ElementsAre(HasSubstr("a.toml:1: hero: loop does nothing")));
+  EXPECT_THAT(Simulation("mocap", {{"map", "a=b"}}).scene().warnings(), ElementsAre(HasSubstr("show_body")));
+  EXPECT_THAT(Simulation("skinning", {{"motion", walk}, {"up", "z"}}).scene().warnings(),
+              ElementsAre(HasSubstr("motion_up")));
+  EXPECT_THAT(error_of([&] {
+                Simulation("skinning", {{"motion", walk}, {"skeleton", "a.asf"}});
+              }),
+              HasSubstr("has its own skeleton"));
+}
+
 TEST_F(Motion, TwoCharactersAreWrittenByName) {
   const std::string file =
       folder.write("two.toml", "character.a.motion = 'walk.bvh'\ncharacter.b.animation = 'walk'\n");
@@ -169,6 +194,7 @@ TEST(BuiltInGaits, KeepTheirSpeedsAndPlantEachFootOnceAStride) {
 }
 
 TEST_F(Motion, ADroppedClipPlaysOnTheCharacterAndIsTrimmedOnTheTimeline) {
+  if (is_sanitized) GTEST_SKIP() << "it times the mouse against a mannequin that is drawn in software";
   VirtualScreen screen;
   screen.open({screen.folder.write("a.toml", "[character.hero]\n"), "--record", "b.toml"});
   screen.drop(walk);

@@ -52,6 +52,7 @@ CharacterMotion::CharacterMotion(std::shared_ptr<const sim::Character> character
   if (!def.map.empty()) warnings_.emplace_back("map does nothing until there is a motion");
   if (animation < 0) {
     sim::require(def.trim.empty(), "trim: there is no animation or motion to trim");
+    if (def.loop) warnings_.emplace_back("loop does nothing until there is an animation or a motion");
     own_.find_pose = [bound](double /*frame*/, sim::Pose& pose) { pose = bound; };
     sheet_ = std::make_shared<MotionSheet>();
     return;

@@ -23,6 +23,9 @@ std::shared_ptr<const sim::Character> read_character_file(const std::string& pat
 }
 
 MotionFile read_motion_file(const std::string& path, const std::string& asf_path) {
+  sim::require(
+      asf_path.empty() || sim::lower_case(std::filesystem::path(path).extension().string()) == ".amc",
+      "{} has its own skeleton; leave out `skeleton`, which is for an .amc file", path);
   if (is_capture_name(path)) return {path, std::make_shared<sim::MotionClip>(load_motion(path, asf_path))};
   sim::require(is_gltf_name(path), "{}: a motion is a .bvh, .amc, .gltf, .glb or .vrm file", path);
   const auto character = read_character_file(path);
