@@ -1,4 +1,6 @@
 // Poses are compared as clouds of points, after Kovar, Gleicher and Pighin, "Motion Graphs", 2002.
+#include <algorithm>
+
 #include "sim/core/parallel.hpp"
 #include "sim/motion/loop.hpp"
 #include "sim/rig/turns.hpp"
@@ -25,7 +27,7 @@ class Clouds {
  public:
   Clouds(const Take& take, glm::dvec3 up, int step) : take_(take), up_(up), step_(step) {
     std::vector<glm::dmat4> world;
-    forward_kinematics(take.skeleton, take.pose(take.frames / 2), world);
+    forward_kinematics(take.skeleton, take.pose(take.frames / 2.0), world);
     undo_heading_ = glm::conjugate(orientation_of(world[take.hips]));
     // The ends of the body's longest bones. Fingers would outvote the legs.
     std::vector<double> lengths(world.size(), -1);

@@ -1,5 +1,7 @@
 #include "sim/motion/loop.hpp"
 
+#include <algorithm>
+
 #include "sim/core/require.hpp"
 #include "sim/motion/fading.hpp"
 #include "sim/rig/turns.hpp"

@@ -1,5 +1,7 @@
 #include "sim/motion/take.hpp"
 
+#include <algorithm>
+
 #include "sim/core/limits.hpp"
 #include "sim/core/require.hpp"
 #include "sim/mocap/stance.hpp"

@@ -1,5 +1,7 @@
 #include "sim/retarget/armature.hpp"
 
+#include <algorithm>
+
 #include "sim/rig/turns.hpp"
 #include "sim/skin/bind_pose.hpp"
 #include "sim/skin/skinning.hpp"

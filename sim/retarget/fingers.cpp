@@ -1,5 +1,7 @@
 #include "sim/retarget/fingers.hpp"
 
+#include <algorithm>
+
 #include "sim/rig/turns.hpp"
 
 namespace kinelab::sim {

@@ -1,5 +1,7 @@
 #include "sim/retarget/foot_lock.hpp"
 
+#include <algorithm>
+
 #include "sim/motion/fading.hpp"
 #include "sim/rig/turns.hpp"
 #include "sim/rig/two_bone.hpp"

@@ -1,5 +1,7 @@
 #include "sim/retarget/grafts.hpp"
 
+#include <algorithm>
+
 #include "sim/rig/turns.hpp"
 
 namespace kinelab::sim {

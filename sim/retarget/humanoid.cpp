@@ -1,5 +1,7 @@
 #include "sim/retarget/humanoid.hpp"
 
+#include <algorithm>
+
 #include "sim/core/require.hpp"
 #include "sim/io/text.hpp"
 #include "sim/retarget/fingers.hpp"

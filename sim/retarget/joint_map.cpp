@@ -1,5 +1,7 @@
 #include "sim/retarget/joint_map.hpp"
 
+#include <algorithm>
+
 #include "sim/core/require.hpp"
 #include "sim/io/text.hpp"
 

@@ -1,5 +1,7 @@
 #include "sim/retarget/leg.hpp"
 
+#include <algorithm>
+
 #include <numbers>
 #include <set>
 

@@ -2,6 +2,8 @@
 // then pairs of them that mirror each other do, and then a pair of arms with a pair of legs.
 #include "sim/retarget/limb_search.hpp"
 
+#include <algorithm>
+
 #include "sim/rig/turns.hpp"
 
 namespace kinelab::sim {

@@ -1,5 +1,7 @@
 #include "sim/retarget/performer.hpp"
 
+#include <algorithm>
+
 #include "sim/mocap/stance.hpp"
 #include "sim/retarget/bone_frames.hpp"
 #include "sim/rig/turns.hpp"

@@ -1,5 +1,7 @@
 #include "sim/retarget/puppet.hpp"
 
+#include <algorithm>
+
 #include <set>
 
 #include "sim/retarget/bone_frames.hpp"

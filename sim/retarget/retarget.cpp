@@ -1,5 +1,7 @@
 #include "sim/retarget/retarget.hpp"
 
+#include <algorithm>
+
 #include <numbers>
 
 #include "sim/core/limits.hpp"

@@ -1,5 +1,7 @@
 #include "sim/retarget/transfer.hpp"
 
+#include <algorithm>
+
 #include <numbers>
 
 #include "sim/rig/turns.hpp"

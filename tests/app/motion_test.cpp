@@ -198,9 +198,19 @@ TEST_F(Motion, ADroppedClipPlaysOnTheCharacterAndIsTrimmedOnTheTimeline) {
   VirtualScreen screen;
   screen.open({screen.folder.write("a.toml", "[character.hero]\n"), "--record", "b.toml"});
   screen.drop(walk);
+  constexpr int row = 667, end = 1269, middle = 805;  // of the strip, in pixels
+  const auto shows_handle_at = [&](int x) {
+    return eventually([&] {
+      const sim::Image picture = screen.picture();
+      return picture.bytes.at(3 * (row * picture.width + x) + 2) > 200;
+    });
+  };
+  ASSERT_TRUE(shows_handle_at(end));
   screen.act(
-      "sleep 0.7 mousemove --window " + screen.window() +
-      " 1269 667 sleep 0.3 mousedown 1 sleep 0.3 mousemove_relative -- -450 0 sleep 0.3 mouseup 1 sleep 0.3");
+      fmt::format("mousemove --window {} {} {} sleep 0.5 mousedown 1 sleep 0.5 mousemove_relative -- {} 0",
+                  screen.window(), end, row, middle - end));
+  ASSERT_TRUE(shows_handle_at(middle));
+  screen.act("mouseup 1 sleep 0.5");
   ASSERT_EQ(screen.quit_without_saving().status, 0);
   const Recording recording = load_recording(screen.folder / "b.toml");
   Simulation simulation = Player(recording).simulation;
