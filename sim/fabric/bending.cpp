@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sim/core/parallel.hpp"
+
 namespace kinelab::sim {
 
 namespace {
@@ -127,6 +129,9 @@ void soften_outliers(const FabricMesh& mesh, Bending& bending) {
     area += mesh.particle_area[*i];
     most = most_over_usual * rate[*i];
   }
+  // Whole rows of slivers can touch more than a tenth of the area. Sound meshes come to between 250 and
+  // 1,200.
+  most = std::min(most, 1500 * mesh.fineness * mesh.fineness);
   for (Bending::Element& element : bending.elements) {
     double worst = most;
     for_each_push(bending, element, [&](std::uint32_t particle, float /*weight*/, int /*hinge*/) {
@@ -228,17 +233,24 @@ Bending::Bending(const FabricMesh& mesh, const std::vector<bool>& is_fixed)
 double Bending::energy(std::span<const PackedParticle> particles) const {
   const auto position = [&](std::uint32_t i) { return glm::vec3(particles[i].position); };
   std::vector<glm::vec3> folds(hinges.size() + 1);  // the first is for free edges
-  for (std::size_t i = 0; i < hinges.size(); ++i) {
-    folds[i + 1] = fold_of(hinges[i], position);
-    if (hinges[i].rest_fold != 0) folds[i + 1] -= hinges[i].rest_fold * hinges[i].normal(position);
-  }
-  double sum = 0;
-  for (const auto& [hinge, stiffness] : elements) {
-    const glm::mat3 own(folds[hinge.x + 1], folds[hinge.y + 1], folds[hinge.z + 1]),
-        moments = own * stiffness;
-    sum += dot(own[0], moments[0]) + dot(own[1], moments[1]) + dot(own[2], moments[2]);
-  }
-  return sum / 2;
+  constexpr std::size_t chunk = 4096;
+  parallel_chunks(hinges.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      folds[i + 1] = fold_of(hinges[i], position);
+      if (hinges[i].rest_fold != 0) folds[i + 1] -= hinges[i].rest_fold * hinges[i].normal(position);
+    }
+  });
+  std::vector<double> sums(elements.size() / chunk + 1);
+  parallel_chunks(elements.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    double sum = 0;
+    for (const auto& [hinge, stiffness] : std::span(elements).subspan(begin, end - begin)) {
+      const glm::mat3 own(folds[hinge.x + 1], folds[hinge.y + 1], folds[hinge.z + 1]),
+          moments = own * stiffness;
+      sum += dot(own[0], moments[0]) + dot(own[1], moments[1]) + dot(own[2], moments[2]);
+    }
+    sums[begin / chunk] = sum;
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0) / 2;
 }
 
 }  // namespace kinelab::sim

@@ -99,7 +99,8 @@ class RealGarment : public testing::TestWithParam<Garment> {
     const CsvTable table = parse_csv(outcome.output, "csv");
     EXPECT_LT(column(table, "energy")[1], column(table, "energy")[0]);
     EXPECT_LT(column(table, body + "mean_strain")[1], 0.01);
-    EXPECT_LT(column(table, body + "max_strain")[1], 1);
+    // The gown crosses itself as it was modelled, and a few tiny triangles are caught there.
+    EXPECT_LT(column(table, body + "max_strain")[1], GetParam().name == "gown" ? 2 : 0.5);
   }
 };
 INSTANTIATE_TEST_SUITE_P(, RealGarment,

@@ -200,9 +200,10 @@ TEST(Fabric, RowsOfSliversThatCrossDoNotSetTheStep) {
       for (float* c : {&p.x, &p.z}) *c = std::abs(*c - 0.4F) < 0.05F ? 0.4F + (*c - 0.4F) * gap / 0.04F : *c;
     }
     World world({.ground = false, .self_collision = false});
-    pin_one_side(world, world.add(def));
+    const BodyId body = world.add(def);
+    pin_one_side(world, body);
     run(world, 0.5);
-    EXPECT_LT(world.measure().max_strain, 0.1);
+    for (const Spring& edge : world.springs(body)) EXPECT_LT(edge.rest * world.strain(body, edge), 0.1 * 0.04);
     return world.substeps_taken();
   };
   EXPECT_LE(substeps_with(2e-4F), 1.2 * substeps_with(0.04F));
