@@ -18,6 +18,10 @@ struct SpringMaterial {
   // What both constants are multiplied by for each kind of spring; 0 removes the kind.
   float structural = 1, shear = 1, bend = 0.01F;
   float friction = default_friction;
+  // Whether no particle may get further from any pin than it starts. It is for a sheet of over 16 columns
+  // that has up to four particles pinned to the world, under the integrator "auto"; World::warnings() says if
+  // not. World::force() leaves out their pull.
+  bool tethers = false;
 
   bool operator==(const SpringMaterial&) const = default;
 };

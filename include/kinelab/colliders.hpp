@@ -45,4 +45,19 @@ struct ColliderDef {
   bool is_sticky = false;  // nothing slides on it, whatever the frictions are
 };
 
+// A collider that bends, such as a character's skin. World::move() says where its points go.
+//
+// Its triangles face outward: their corners go anticlockwise as seen from there. It may be in pieces that
+// overlap, and may pass through itself. It pushes out any particle that is up to 4 cm inside it, so cloth
+// that it has pinched comes free. It meets only particles, so a part that is thinner than their spacing can
+// slip between them.
+struct SkinDef {
+  TriangleMesh mesh;
+  float friction = default_friction;
+};
+
+// The garments, pushed out of the skin wherever they are inside it or too near it. None that did not cross
+// before does after. Throws InputError if a mesh would not do for a SkinDef or a FabricDef.
+std::vector<TriangleMesh> fitted_over(const SkinDef& skin, std::vector<TriangleMesh> garments);
+
 }  // namespace kinelab::sim

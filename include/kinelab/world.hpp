@@ -51,7 +51,7 @@ struct Measures {
 struct WorldState;
 
 // Everything touches everything else, with Coulomb friction and equal and opposite forces, and nothing passes
-// through anything.
+// through anything but a skin.
 //
 // It is a value. A copy steps on to the same bits as its original, with any number of threads, so a copy is
 // also a way to save and restore. Two worlds may step at once on two threads.
@@ -69,8 +69,14 @@ class World {
   // Adds a thing, at any time. It must not start crossing another.
   BodyId add(BodyDef def);
   ColliderId add(const ColliderDef& def);
+  SkinId add(const SkinDef& def);
   PinId add(const PinDef& def);
   ForceId add(const ForceDef& def);
+
+  // Says that fabric is a garment on a skin, as both were when they were added. Parts of the skin that are
+  // outside it then, such as hands, will not get caught inside it. Its triangles must all go the same way
+  // round.
+  void wear(BodyId garment, SkinId skin);
 
   // Each of these takes effect from the next step.
   void change(const WorldDef& def);
@@ -88,6 +94,9 @@ class World {
   void change(PinId pin, const PinDef& def);
   void change(ForceId force, const ForceDef& def);
   void set_friction(ColliderId collider, float friction, bool is_sticky = false);
+  void set_friction(SkinId skin, float friction);
+  // The skin's points go to these positions during the next step, in straight lines, and then stay.
+  void move(SkinId skin, std::span<const glm::vec3> positions);
   // The collider moves on from where it is, in place of any keys. The spin is in degrees a second.
   void set_velocity(ColliderId collider, glm::vec3 velocity, glm::vec3 spin = glm::vec3(0));
   // Puts a particle somewhere else, through whatever is in the way.

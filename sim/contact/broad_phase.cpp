@@ -10,14 +10,6 @@ namespace kinelab::sim {
 
 namespace {
 
-// A sample tells it well enough.
-glm::vec3 mean_move(std::span<const Move> moves) {
-  constexpr std::size_t stride = 7;
-  glm::vec3 sum(0);
-  for (std::size_t i = 0; i < moves.size(); i += stride) sum += moves[i].to - moves[i].from;
-  return sum / std::ceil(static_cast<float>(moves.size()) / stride);
-}
-
 // What a box must grow by, to hold itself through this drift and the foreseen ones, with room round it.
 Bounds growth_for(glm::vec3 drift, float room) {
   const glm::vec3 ahead = (1 + tolerances.foresight) * drift;

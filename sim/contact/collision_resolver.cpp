@@ -19,6 +19,11 @@ bool has_any(const Pair& pair, std::span<const std::uint8_t> flags) {
 void CollisionResolver::detect(const Proxies& proxies, std::span<Move> moves) {
   proxies_ = &proxies;
   moves_ = moves;
+  inverse_mass_ = proxies.inverse_mass;
+  if (!proxies.yielding.empty()) {
+    inverse_mass_ = with_yielding_ = proxies.inverse_mass;
+    for (const auto& [vertex, inverse_mass] : proxies.yielding) with_yielding_[vertex] = inverse_mass;
+  }
   zones_.reset(moves.size());
   pairs_.clear();
   verdicts_.clear();
@@ -52,7 +57,7 @@ CollisionResolver::Outcome CollisionResolver::resolve() {
   pairs_.clear();
   corrected_.clear();
   zones_.join_all();
-  zones_.move(*proxies_, moves_, corrected_);
+  zones_.move(*proxies_, inverse_mass_, moves_, corrected_);
   return Outcome::tangled;
 }
 
@@ -102,7 +107,7 @@ void CollisionResolver::examine(std::span<const std::uint8_t> is_moved) {
     return a.kind == b.kind && proxies.owner[a.vertex[0]] == proxies.owner[b.vertex[0]] &&
            proxies.owner[a.vertex[3]] == proxies.owner[b.vertex[3]];
   };
-  const auto is_fixed = [&](std::int32_t vertex) { return proxies.inverse_mass[vertex] == 0; };
+  const auto is_fixed = [&](std::int32_t vertex) { return inverse_mass_[vertex] == 0; };
   parallel_chunks(pairs_.size(), 1024, [&](std::size_t begin, std::size_t end) {
     std::array<std::uint32_t, max_lanes> chosen{};
     std::array<Screened, max_lanes> screened;
@@ -135,7 +140,7 @@ void CollisionResolver::push_threats_apart() {
   is_marked_.assign(moves_.size(), 0);
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
     if (verdicts_[i] != Verdict::threat) continue;
-    for (const std::int32_t vertex : pairs_[i].vertex) is_marked_[vertex] = proxies.inverse_mass[vertex] > 0;
+    for (const std::int32_t vertex : pairs_[i].vertex) is_marked_[vertex] = inverse_mass_[vertex] > 0;
   }
   pushes_.clear();
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
@@ -151,11 +156,11 @@ void CollisionResolver::push_threats_apart() {
     pushes_.push_back(
         {contacts_[i], {least_gap, 3 * (spacing.threat - spacing.core), proxies.friction_of(vertices)}});
     for (const std::int32_t vertex : vertices) {
-      if (proxies.inverse_mass[vertex] > 0 && !std::exchange(is_moved_[vertex], 1)) moved_.push_back(vertex);
+      if (inverse_mass_[vertex] > 0 && !std::exchange(is_moved_[vertex], 1)) moved_.push_back(vertex);
     }
   }
   const Obstacles none;
-  const Moving motion{moves_, proxies.inverse_mass, none, 1};
+  const Moving motion{moves_, inverse_mass_, none, 1};
   for (int pass = 0; pass < tolerances.pushing_passes; ++pass) {
     for (const Push& push : pushes_) push_apart(push.contact, motion, push.parting);
     for (const std::int32_t vertex : moved_) keep_out(proxies.of(vertex).obstacles, moves_[vertex]);
@@ -166,7 +171,7 @@ bool CollisionResolver::move_zones() {
   for (std::size_t i = 0; i < pairs_.size(); ++i) {
     if (verdicts_[i] == Verdict::threat) zones_.join(pairs_[i].vertex);
   }
-  const bool is_followed = zones_.move(*proxies_, moves_, moved_);
+  const bool is_followed = zones_.move(*proxies_, inverse_mass_, moves_, moved_);
   for (const std::int32_t vertex : moved_) is_moved_[vertex] = 1;
   return is_followed;
 }

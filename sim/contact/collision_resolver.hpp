@@ -57,6 +57,8 @@ class CollisionResolver {
 
   const Proxies* proxies_ = nullptr;
   std::span<Move> moves_;
+  std::span<const float> inverse_mass_;
+  std::vector<float> with_yielding_;
   BroadPhase broad_phase_;
   ImpactZones zones_;
   bool is_search_complete_ = true;

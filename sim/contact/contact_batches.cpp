@@ -12,7 +12,7 @@
 #define HWY_TARGET_INCLUDE "sim/contact/contact_batches.cpp"
 #include <hwy/foreach_target.h>
 
-#include "sim/core/packed-inl.hpp"
+#include "sim/contact/pushes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace kinelab::sim::HWY_NAMESPACE {
@@ -28,12 +28,6 @@ HWY_INLINE Triples positions_of(const PackedParticle* particles, const std::uint
 
 HWY_INLINE Motion motions_of(const PackedParticle* particles, const std::uint32_t* vertices) {
   return gather_motion([&](std::size_t i) -> auto& { return particles[vertices[i]]; });
-}
-
-// A push changes the velocity as if it had been spread over the time since the last.
-HWY_INLINE Motion pushed_by(const Motion& motion, Floats share, const Triples& push, float duration) {
-  return {plus_times(motion.position, share, push),
-          plus_times(motion.velocity, share * all(1 / duration), push)};
 }
 
 // Between the closest points. The weights sum to 0, so differences can be weighed, and no digits are lost far
@@ -55,13 +49,6 @@ HWY_INLINE Triples line_of(const Batch& batch, std::size_t lane, const PackedPar
                            float elapsed) {
   const auto corner = [&](int c) HWY_ATTR { return positions_of(particles, &batch.vertex[c][lane]); };
   return line_of<true>(batch, lane, corner(0), corner(1), corner(2), corner(3), elapsed);
-}
-
-// What undoes an overlap of `depth`, and as much of the sliding since the last push as Coulomb's law allows.
-HWY_INLINE Triples push_for(const Triples& normal, Floats depth, const Triples& moved, Floats friction) {
-  const Triples sliding = minus_times(moved, dot(moved, normal), normal);
-  const Floats undone = Min(all(1), friction * depth * rough_inverse_sqrt(nonzero_square(sliding)));
-  return minus_times(times(depth, normal), undone, sliding);
 }
 
 template <bool on_collider>

@@ -27,7 +27,8 @@ void ImpactZones::join_all() {
 
 // A free zone makes the mean of its moves, which keeps its momentum. One with fixed vertices follows the one
 // that moves most.
-bool ImpactZones::move(const Proxies& proxies, std::span<Move> moves, std::vector<std::int32_t>& moved) {
+bool ImpactZones::move(const Proxies& proxies, std::span<const float> inverse_mass, std::span<Move> moves,
+                       std::vector<std::int32_t>& moved) {
   const auto shift_of = [&](std::int32_t vertex) { return moves[vertex].to - moves[vertex].from; };
   zones_.resize(moves.size());
   for (const std::int32_t vertex : members_) {
@@ -36,13 +37,13 @@ bool ImpactZones::move(const Proxies& proxies, std::span<Move> moves, std::vecto
   }
   for (const std::int32_t vertex : members_) {
     Zone& zone = zones_[parent_[vertex]];
-    if (proxies.inverse_mass[vertex] == 0) {
+    if (inverse_mass[vertex] == 0) {
       if (zone.leader == none || glm::length(shift_of(vertex)) > glm::length(shift_of(zone.leader)))
         zone.leader = vertex;
       continue;
     }
-    zone.momentum += shift_of(vertex) / proxies.inverse_mass[vertex];
-    zone.mass += 1 / proxies.inverse_mass[vertex];
+    zone.momentum += shift_of(vertex) / inverse_mass[vertex];
+    zone.mass += 1 / inverse_mass[vertex];
     const Obstacles& obstacles = proxies.of(vertex).obstacles;
     if (obstacles.ground) zone.headroom = std::min(zone.headroom, moves[vertex].from.y - obstacles.clearance);
   }
@@ -58,7 +59,7 @@ bool ImpactZones::move(const Proxies& proxies, std::span<Move> moves, std::vecto
       const std::optional<RigidMotion>& motion = proxies.of(zone.leader).motion;
       to = motion ? motion->carried(to) : to + shift_of(zone.leader);
     }
-    if (proxies.inverse_mass[vertex] == 0) {
+    if (inverse_mass[vertex] == 0) {
       is_followed = is_followed && glm::distance(to, moves[vertex].to) < 1e-4F;
       continue;
     }

@@ -16,7 +16,8 @@ class ImpactZones {
 
   // Gives the vertices of each zone one move, and appends those that are free to `moved`. False if a zone is
   // pinched between fixed things that move differently, which it cannot all follow.
-  bool move(const Proxies& proxies, std::span<Move> moves, std::vector<std::int32_t>& moved);
+  bool move(const Proxies& proxies, std::span<const float> inverse_mass, std::span<Move> moves,
+            std::vector<std::int32_t>& moved);
 
   // As of the last move().
   bool are_together(const std::array<std::int32_t, 4>& pair) const {

@@ -38,6 +38,7 @@ Spacing spacing_of(const Proxy& a, const Proxy& b, PairKind kind) {
 
 void Proxies::reset(std::size_t vertices) {
   list.clear();
+  yielding.clear();
   owner.assign(vertices, 0);
   inverse_mass.assign(vertices, 0);
   thinning.assign(vertices, 1);

@@ -95,6 +95,10 @@ struct Proxies {
   std::vector<float> inverse_mass;  // 1/kg, or 0 if nothing can move it
   std::vector<float> thinning;
   std::vector<std::uint8_t> is_pinned;  // to anything
+
+  // Fixed vertices that can be carried through each other, each with an inverse mass. They give way at the
+  // end of a round, if they would otherwise cross.
+  std::vector<std::pair<std::size_t, float>> yielding;
 };
 
 }  // namespace kinelab::sim

@@ -35,6 +35,19 @@ struct ContactTolerances {
   float parting_speed = 1;
   float parting_time = 0.1F;
 
+  // A skin pushes out what is up to this deep in it, with this time constant, to the cloth's thickness or
+  // this gap. Only vertices meet it, and with less it would show through the triangles between them.
+  float skin_reach = 0.04F;         // m
+  float skin_parting_time = 0.02F;  // s
+  float least_skin_gap = 0.004F;    // m
+
+  // In m²: what is added to the squared distance of skin that a garment does not cover. It is a little over
+  // that gap's.
+  float uncovered_handicap = 2e-5F;
+  // In m/s²: the most that a hand can give a particle of a skirt. That brushes loose cloth aside, but cannot
+  // crush it against the hip, which the hand may be about to pass through.
+  float outside_strength = 200;
+
   // A contact of calm cloth keeps its normal and its weights until they are this far out of date, or give a
   // gap that is.
   float persistent_turn = 0.07F;

@@ -274,6 +274,13 @@ namespace kinelab::sim {
 HWY_EXPORT(find_pairs);
 HWY_EXPORT(refit_trees);
 
+glm::vec3 mean_move(std::span<const Move> moves) {
+  constexpr std::size_t stride = 7;
+  glm::vec3 sum(0);
+  for (std::size_t i = 0; i < moves.size(); i += stride) sum += moves[i].to - moves[i].from;
+  return sum / std::ceil(static_cast<float>(moves.size()) / stride);
+}
+
 std::size_t BoxTrees::levels_for(const Surface& surface) {
   const std::size_t blocks =
       std::max({surface.vertices.size(), surface.edges.size(), surface.triangles.size()});

@@ -8,6 +8,9 @@ struct Bounds {
   glm::vec3 low{0}, high{0};
 };
 
+// Of a sample of them, which tells it well enough.
+glm::vec3 mean_move(std::span<const Move> moves);
+
 // Three hierarchies of boxes, over the moves of one surface's vertices, edges and triangles.
 struct BoxTrees {
   // The spans have an item for each of the surface's vertices.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "sim/core/parallel.hpp"
 #include "sim/fabric/material.hpp"
 
 namespace kinelab::sim {
@@ -66,22 +67,33 @@ float Fabric::tether_strain(float gravity) const {
                   static_cast<float>(2 * weight_per_area(material, gravity) * mesh->extent * compliance));
 }
 
-double Fabric::energy(std::span<const PackedParticle> particles, double h) const {
+Fabric::Stress Fabric::stress(std::span<const PackedParticle> particles, double h) const {
   const double cap = stiffness_cap(h), buckling = buckling_moment(material, mesh->fineness);
-  double sum = 0;
-  for (const FabricMesh::Triangle& triangle : mesh->triangles) {
-    const auto of_thread = [&](double strain, double stiffness) {
-      const double own = triangle.area * std::min(stiffness, cap),
-                   elastic = std::max(strain, -buckling / own);
-      const double crowding =
-          (std::pow(elastic, 3) - std::pow(strain, 3)) / (3 * crowding_strain * crowding_strain);
-      return own * elastic * elastic / 2 + buckling * (elastic - strain + crowding);
-    };
-    const auto [warp, weft, shear] = strain_of(triangle, particles);
-    sum += of_thread(warp, material.warp) + of_thread(weft, material.weft) +
-           triangle.area * std::min<double>(material.shear, cap) * shear * shear / 2;
-  }
-  return sum + (support ? material.bending * support->bending.energy(particles) : 0);
+  const auto energy_of_thread = [&](double strain, double stiffness, double area) {
+    const double own = area * std::min(stiffness, cap), elastic = std::max(strain, -buckling / own);
+    const double crowding = (elastic * elastic * elastic - strain * strain * strain) *
+                            (1 / (3.0 * crowding_strain * crowding_strain));
+    return own * elastic * elastic / 2 + buckling * (elastic - strain + crowding);
+  };
+  constexpr std::size_t chunk = 2048;
+  std::vector<Stress> parts(mesh->triangles.size() / chunk + 1);
+  parallel_chunks(mesh->triangles.size(), chunk, [&](std::size_t begin, std::size_t end) {
+    Stress sum;
+    for (const FabricMesh::Triangle& triangle : std::span(mesh->triangles).subspan(begin, end - begin)) {
+      const auto [warp, weft, shear] = strain_of(triangle, particles);
+      sum.energy += energy_of_thread(warp, material.warp, triangle.area) +
+                    energy_of_thread(weft, material.weft, triangle.area) +
+                    triangle.area * std::min<double>(material.shear, cap) * shear * shear / 2;
+      sum.mean_strain += triangle.area * (std::max(warp, 0.0F) + std::max(weft, 0.0F)) / 2;
+      sum.max_strain = std::max<double>({sum.max_strain, warp, weft});
+    }
+    parts[begin / chunk] = sum;
+  });
+  Stress all{support ? material.bending * support->bending.energy(particles) : 0};
+  for (const Stress& part : parts)
+    all = {all.energy + part.energy, all.mean_strain + part.mean_strain / mesh->area,
+           std::max(all.max_strain, part.max_strain)};
+  return all;
 }
 
 }  // namespace kinelab::sim

@@ -36,11 +36,18 @@ struct Fabric {
   float tether_strain(float gravity) const;
   // m; with more, neighbouring triangles would touch when it bends.
   float most_thickness() const { return 0.6F / static_cast<float>(std::sqrt(2 * mesh->fineness)); }
-  // J, as of substeps of h seconds.
-  double energy(std::span<const PackedParticle> particles, double h) const;
+
+  struct Stress {
+    double energy = 0;  // J
+    double mean_strain = 0,
+           max_strain = 0;  // of the threads; one counts by its triangle's area, and 0 if slack
+  };
+  // As of substeps of h seconds.
+  Stress stress(std::span<const PackedParticle> particles, double h) const;
 
   FabricMaterial material;
-  FabricMaterial wanted;  // that it is on its way to
+  FabricMaterial wanted;       // that it is on its way to
+  bool pins_can_part = false;  // as they do on a skin
   std::shared_ptr<const FabricMesh> mesh;
   std::shared_ptr<const FabricSupport> support;
 };

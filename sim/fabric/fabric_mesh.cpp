@@ -128,6 +128,12 @@ FabricMesh::FabricMesh(std::span<const glm::vec3> positions, std::span<const glm
   choose_slabs(*this);
 }
 
+FabricMesh::Triangle along_first_edge(const FabricMesh& mesh, glm::uvec3 corner) {
+  FabricMesh::Triangle triangle = woven(mesh.rest, corner, mesh.rest[corner.y] - mesh.rest[corner.x]);
+  triangle.warp.y = 0;
+  return triangle;
+}
+
 FabricStrain strain_of(const FabricMesh::Triangle& triangle, std::span<const PackedParticle> particles) {
   const glm::vec3 origin = particles[triangle.corner.x].position;
   const glm::mat2x3 edges(glm::vec3(particles[triangle.corner.y].position) - origin,

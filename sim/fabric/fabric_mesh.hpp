@@ -52,6 +52,9 @@ inline float weighted_square(glm::vec2 thread, glm::vec3 weights) {
   return dot(gradient * gradient, weights);
 }
 
+// The triangle of these corners, with a warp that runs exactly from the first to the second.
+FabricMesh::Triangle along_first_edge(const FabricMesh& mesh, glm::uvec3 corner);
+
 FabricStrain strain_of(const FabricMesh::Triangle& triangle, std::span<const PackedParticle> particles);
 
 }  // namespace kinelab::sim

@@ -16,8 +16,24 @@ using fabric_kernels::TriangleBatch;
 constexpr double air_period = 1 / 120.0;  // s, for which its force is held
 constexpr float no_tether = 1e18F;        // m
 
-std::vector<TriangleBatch> batches_of(const FabricMesh& mesh, std::span<const std::uint32_t> triangles,
+// Two pins that part stretch the edge between them. A thread that ran almost along it would fling the third
+// corner, to take up that stretch. So there the warp is turned onto the edge.
+FabricMesh::Triangle as_solved(const Fabric& fabric, std::uint32_t index,
+                               std::span<const float> inverse_mass) {
+  const FabricMesh::Triangle& own = fabric.mesh->triangles[index];
+  for (int i = 0; i < 3 && fabric.pins_can_part; ++i) {
+    const glm::uvec3 corner(own.corner[i], own.corner[(i + 1) % 3], own.corner[(i + 2) % 3]);
+    if (inverse_mass[corner.x] > 0 || inverse_mass[corner.y] > 0) continue;
+    FabricMesh::Triangle turned = along_first_edge(*fabric.mesh, corner);
+    turned.fullness = own.fullness;
+    return turned;
+  }
+  return own;
+}
+
+std::vector<TriangleBatch> batches_of(const Fabric& fabric, std::span<const std::uint32_t> triangles,
                                       std::span<const float> inverse_mass) {
+  const FabricMesh& mesh = *fabric.mesh;
   std::vector<TriangleBatch> batches;
   const auto corners = [&](std::uint32_t triangle, const auto& visit) {
     for (int i = 0; i < 3; ++i) visit(mesh.triangles[triangle].corner[i]);
@@ -26,7 +42,8 @@ std::vector<TriangleBatch> batches_of(const FabricMesh& mesh, std::span<const st
     TriangleBatch& batch = batches.emplace_back();
     batch.size = members.size();
     for (std::size_t lane = 0; lane < max_lanes; ++lane) {
-      const FabricMesh::Triangle& triangle = mesh.triangles[members[std::min(lane, batch.size - 1)]];
+      const FabricMesh::Triangle triangle =
+          as_solved(fabric, members[std::min(lane, batch.size - 1)], inverse_mass);
       for (int i = 0; i < 3; ++i) {
         batch.corner[i][lane] = triangle.corner[i];
         batch.inverse_mass[i][lane] = inverse_mass[triangle.corner[i]];
@@ -78,11 +95,11 @@ void FabricSolver::lay_out(const Fabric& fabric, float gravity, std::optional<st
     return ways.empty() || inverse_mass_[i] == 0 ? no_tether : std::min(stretch * ways[i].length, no_tether);
   };
 
-  seam_.batches = batches_of(mesh, mesh.seam_triangles, inverse_mass_);
+  seam_.batches = batches_of(fabric, mesh.seam_triangles, inverse_mass_);
   slabs_.assign(mesh.slabs.size(), {});
   for (std::size_t s = 0; s < slabs_.size(); ++s) {
     const std::vector<std::uint32_t>& particles = mesh.slabs[s].particles;
-    slabs_[s].batches = batches_of(mesh, mesh.slabs[s].triangles, inverse_mass_);
+    slabs_[s].batches = batches_of(fabric, mesh.slabs[s].triangles, inverse_mass_);
     for (std::size_t first = 0; first < particles.size(); first += max_lanes) {
       ParticleBlock& block = slabs_[s].blocks.emplace_back();
       block.size = std::min(max_lanes, particles.size() - first);

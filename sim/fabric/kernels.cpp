@@ -52,7 +52,7 @@ HWY_INLINE Gradient gradient_of(const float (&thread)[2][max_lanes], std::size_t
 // s) of a share s, which makes every material a little too soft. Here it is min(s, 1), which is Hooke's law
 // until the substep is too long for it.
 //
-// It says whether a thread is overstretched.
+// It says whether a thread that can move is overstretched.
 HWY_INLINE bool pull_batch(const TriangleBatch& batch, std::size_t lane, const Stiffness& stiffness, float h,
                            PackedParticle* particles, glm::vec4* impulses) {
   const Motion a = motion_at(particles, &batch.corner[0][lane]),
@@ -113,7 +113,8 @@ HWY_INLINE bool pull_batch(const TriangleBatch& batch, std::size_t lane, const S
   give(0, a, wa, gu.a, gv.a);
   give(1, b, wb, gu.b, gv.b);
   give(2, c, wc, gu.c, gv.c);
-  return !AllFalse(floats, Max(strain_u, strain_v) > all(stiffness.limit));
+  const Floats limit = all(stiffness.limit);
+  return !AllFalse(floats, Or(And(strain_u > limit, w_uu > all(0)), And(strain_v > limit, w_vv > all(0))));
 }
 
 HWY_FLATTEN void pull_threads(std::span<const TriangleBatch> batches, const Stiffness& stiffness, float h,

@@ -9,6 +9,7 @@
 #include "sim/core/require.hpp"
 #include "sim/io/text.hpp"
 #include "sim/motion/fading.hpp"
+#include "sim/retarget/arm_space.hpp"
 #include "sim/retarget/foot_lock.hpp"
 #include "sim/retarget/transfer.hpp"
 #include "sim/rig/turns.hpp"
@@ -238,6 +239,7 @@ RetargetedMotion::RetargetedMotion(const Take& source, const Character& characte
   if (margin > 0)
     take_ =
         looped(take_, {margin, 2 * margin}, puppet.standing().rotation * glm::dvec3(0, 1, 0), Travel::exact);
+  if (def.arm_space > 0) take_ = with_arm_space(take_, puppet, character, def.arm_space);
   if (lead_in_ > 0) take_ = led_in_on_the_ground(take_, puppet_, lead_in_);
 
   if (margin > 0 || frames != source.frames) {

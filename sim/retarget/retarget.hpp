@@ -14,6 +14,7 @@ struct RetargetDef {
   bool foot_lock = true;
   double lead_in = 0;       // s
   std::string up = "auto";  // the source's upward axis, such as "z"
+  double arm_space = 0;     // m; see with_arm_space()
   std::string source_name = "the clip", target_name = "the character";  // for messages
 
   bool operator==(const RetargetDef&) const = default;

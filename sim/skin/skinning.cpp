@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/core/error.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace kinelab::sim {
 
@@ -120,8 +121,9 @@ std::vector<glm::vec3> posed_vertices(const Character& character, const Characte
     return vertices;
   }
   const PosedSkin skin(item_at(character.skins, part.skin, "skin"), world, method);
-  for (std::size_t i = 0; i < vertices.size(); ++i)
-    vertices[i] = skin.deform(vertices[i], influences_of(part, i));
+  parallel_chunks(vertices.size(), 2048, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) vertices[i] = skin.deform(vertices[i], influences_of(part, i));
+  });
   return vertices;
 }
 

@@ -223,6 +223,33 @@ HWY_FLATTEN void sweep_rows(SheetSlab& slab, const Dynamics& dynamics, std::size
   Sweep<false>(slab, dynamics, h).run(begin, end);
 }
 
+// A particle at the end of its tether loses its outward speed.
+HWY_FLATTEN void tether_rows(SheetSlab& slab, const Sheet& sheet, glm::vec2 spacing, std::size_t anchor,
+                             glm::vec3 place, std::size_t begin, std::size_t end) {
+  const std::size_t anchor_row = anchor / sheet.columns;
+  const Floats anchor_column = all(static_cast<float>(anchor % sheet.columns));
+  for (std::size_t row = begin; row < end; ++row) {
+    const Floats down = all(spacing.y * (static_cast<float>(row) - static_cast<float>(anchor_row)));
+    for (std::size_t i = 0; i < sheet.cells * max_lanes; i += lanes) {
+      const std::size_t cell = slab.start_of(row) + i / max_lanes, lane = i % max_lanes;
+      const Integers column = LoadU(integers, reinterpret_cast<const std::int32_t*>(&sheet.column_of[i]));
+      const Floats across = all(spacing.x) * (ConvertTo(floats, column) - anchor_column);
+      const Floats rest_square = MulAdd(across, across, MulAdd(down, down, all(1e-30F)));
+      const Motion motion = lanes_of(slab.cells[cell], static_cast<std::ptrdiff_t>(lane));
+      const Triples line = minus(motion.position, all(place));
+      const Floats square = nonzero_square(line);
+      const Mask is_taut = And(square > rest_square, mask_of(&slab.free_lanes[cell], lane));
+      if (AllFalse(floats, is_taut)) continue;
+      const Floats inverse = inverse_sqrt(square);
+      const Floats excess = NegMulAdd(rest_square * inverse_sqrt(rest_square), inverse, all(1));
+      const Floats outward = Max(dot(motion.velocity, line), all(0)) * inverse * inverse;
+      set_lanes(slab.cells[cell], lane,
+                {minus_times(motion.position, IfThenElseZero(is_taut, excess), line),
+                 minus_times(motion.velocity, IfThenElseZero(is_taut, outward), line)});
+    }
+  }
+}
+
 }  // namespace
 }  // namespace kinelab::sim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -233,6 +260,7 @@ namespace kinelab::sim {
 HWY_EXPORT(load_rows);
 HWY_EXPORT(store_rows);
 HWY_EXPORT(sweep_rows);
+HWY_EXPORT(tether_rows);
 
 void SheetSlab::load(const Dynamics& dynamics, std::span<const PackedParticle> particles, std::size_t begin,
                      std::size_t end) {
@@ -261,6 +289,11 @@ void SheetSlab::copy(const Sheet& sheet, const SheetSlab& other, std::size_t beg
 
 void SheetSlab::substep(const Dynamics& dynamics, std::size_t begin, std::size_t end, float h) {
   HWY_DYNAMIC_DISPATCH(sweep_rows)(*this, dynamics, begin, end, h);
+}
+
+void SheetSlab::tether(const Sheet& sheet, glm::vec2 spacing, std::size_t anchor, glm::vec3 place,
+                       std::size_t begin, std::size_t end) {
+  HWY_DYNAMIC_DISPATCH(tether_rows)(*this, sheet, spacing, anchor, place, begin, end);
 }
 
 }  // namespace kinelab::sim

@@ -89,6 +89,10 @@ void SpringSolver::advance_sheet(const Dynamics& dynamics, std::span<PackedParti
   const auto below = [&](std::size_t row, int steps) {
     return std::min(row + steps * sheet.reach(), sheet.rows);
   };
+  constexpr float tether_period = 1 / 240.0F;  // s
+  const int tether_interval = static_cast<int>(std::clamp(tether_period / h + 0.5F, 1.0F, 1e9F));
+  std::array<glm::vec3, SheetTethers::most_anchors> places{};
+  for (std::size_t i = 0; i < tethers.anchors.size(); ++i) places[i] = particles[tethers.anchors[i]].position;
   for (int left = substeps; left > 0;) {
     const int taken = left / ((left + most - 1) / most);
     parallel_chunks(sheet.rows, size, [&](std::size_t begin, std::size_t end) {
@@ -99,7 +103,11 @@ void SpringSolver::advance_sheet(const Dynamics& dynamics, std::span<PackedParti
     });
     parallel_chunks(sheet.rows, size, [&](std::size_t begin, std::size_t end) {
       SheetSlab& slab = slabs_[begin / size];
-      for (int i = taken - 1; i >= 0; --i) slab.substep(dynamics, above(begin, i), below(end, i), h);
+      for (int i = taken - 1; i >= 0; --i) {
+        slab.substep(dynamics, above(begin, i), below(end, i), h);
+        for (std::size_t k = 0; k < tethers.anchors.size() && (left - taken + i) % tether_interval == 0; ++k)
+          slab.tether(sheet, tethers.spacing, tethers.anchors[k], places[k], above(begin, i), below(end, i));
+      }
       if (taken == left) slab.store(sheet, particles, begin, end);
     });
     left -= taken;

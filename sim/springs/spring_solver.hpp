@@ -27,6 +27,8 @@ class SpringSolver {
   // A copy of the particles, as the textbook integrators and the wind take them.
   Particles& unpacked(const Network& network, std::span<const PackedParticle> particles);
 
+  SheetTethers tethers;  // only a sheet under the automatic scheme heeds them
+
  private:
   void advance_sheet(const Dynamics& dynamics, std::span<PackedParticle> particles, float h, int substeps);
   void advance_slots(const Dynamics& dynamics, std::span<PackedParticle> particles, float h, int substeps);

@@ -101,6 +101,8 @@ void support_fabrics(WorldState& world) {
     }
     std::ranges::sort(fixed);
     fixed.erase(std::unique(fixed.begin(), fixed.end()), fixed.end());
+    world.bodies[i].fabric.pins_can_part =
+        std::ranges::any_of(world.pins, [&](const Pin& pin) { return fixes(pin, i) && pin.skin_places; });
     world.bodies[i].fabric.fix(std::move(fixed));
     world.workspace->bodies[i].fabric_solver.forget();
   }

@@ -43,17 +43,14 @@ std::size_t add_springs(const Body& body, std::span<const PackedParticle> partic
   return count;
 }
 
-// Likewise. A thread counts by its triangle's area.
+// Likewise.
 std::size_t add_threads(const Fabric& fabric, std::span<const PackedParticle> particles, double h,
                         Measures& sum) {
   const std::size_t count = 2 * fabric.mesh->triangles.size();
-  for (const FabricMesh::Triangle& triangle : fabric.mesh->triangles) {
-    const FabricStrain strain = strain_of(triangle, particles);
-    const double weight = triangle.area / fabric.mesh->area * static_cast<double>(count) / 2;
-    sum.mean_strain += weight * (std::max(strain.warp, 0.0F) + std::max(strain.weft, 0.0F));
-    sum.max_strain = std::max<double>({sum.max_strain, strain.warp, strain.weft});
-  }
-  sum.spring_energy += fabric.energy(particles, h);
+  const Fabric::Stress stress = fabric.stress(particles, h);
+  sum.spring_energy += stress.energy;
+  sum.mean_strain += stress.mean_strain * static_cast<double>(count);
+  sum.max_strain = std::max(sum.max_strain, stress.max_strain);
   return count;
 }
 

@@ -31,17 +31,19 @@ constexpr float hurried_pushes_per_radian_of_fabric = 0.5F;
 // In m/s. It is well above the mean speed of that vibration, which would otherwise keep itself up.
 constexpr float settling_speed = 0.05F;
 
+// A skin is held by planes, and between two searches a walking leg moves about 5 mm under its cloth.
+constexpr double skin_searches_per_second = 240;
+
 // The fewest substeps a second with which things can be held together and apart.
 double substep_rate_of_contact(const WorldState& world) {
   const Workspace& work = *world.workspace;
-  const bool has_impulses = work.has_balls || !world.attachments.empty() ||
+  const bool has_impulses = work.has_balls || !world.attachments.empty() || !world.skins.empty() ||
                             std::ranges::count(world.bodies, Body::Kind::rope, &Body::kind) > 0;
   if (!world.scheme.is(Method::implicit_euler)) return has_impulses ? least_impulses_per_second : 0;
   const bool has_sprung_triangles = std::ranges::any_of(world.bodies, [](const Body& body) {
     return body.kind != Body::Kind::fabric && !body.shape->triangles.empty();
   });
-  if (has_sprung_triangles && world.bodies.size() + world.colliders.size() > 1)
-    return least_impulses_per_second;
+  if (has_sprung_triangles && world.things() > 1) return least_impulses_per_second;
   const bool can_land = has_sprung_triangles && (work.has_contact || world.def.ground);
   return has_impulses || can_land ? least_implicit_steps_per_second : 0;
 }
@@ -84,7 +86,7 @@ int rounds_in(const WorldState& world, double h, int substeps) {
 }
 
 int pushes_in(const WorldState& world, float duration, int substeps) {
-  if (world.contacts.of_cloth.empty()) return 1;
+  if (world.contacts.of_cloth.empty() && world.skins.empty()) return 1;
   const bool is_moving = world.mean_speed > settling_speed;
   float rate = least_pushes_per_second / (is_moving ? 2 : 1);
   for (const Body& body : world.bodies) {
@@ -102,6 +104,11 @@ int pushes_in(const WorldState& world, float duration, int substeps) {
   return static_cast<int>(std::clamp<double>(std::ceil(duration * rate), 1, substeps));
 }
 
+int skin_searches_in(float duration, int pushes) {
+  return static_cast<int>(
+      std::clamp<double>(std::ceil(duration * skin_searches_per_second - 0.3), 1, pushes));
+}
+
 void expect_pushes(WorldState& world, double dt) {
   const auto starts = [&](const ForceDef& force) {
     return !force.particles.empty() && std::abs(force.start - world.time - dt / 4) < dt / 2;
@@ -116,7 +123,8 @@ double recoil_speed(const WorldState& world, std::span<const float> corrections)
     const SpringMaterial& material = world.bodies[i].material;
     speed = std::max<double>(speed, corrections[i] * std::sqrt(material.spring / material.mass));
   }
-  return speed;
+  // A body that moves stirs its clothes far more than a correction does.
+  return std::ranges::any_of(world.skins, &SkinCollider::is_moving) ? speed / 12 : speed;
 }
 
 }  // namespace kinelab::sim

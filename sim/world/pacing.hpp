@@ -17,6 +17,9 @@ int rounds_in(const WorldState& world, double h, int substeps);
 // The times that cloth's contacts are held apart in a round, from 1 to the number of its substeps.
 int pushes_in(const WorldState& world, float duration, int substeps);
 
+// The times that the nearest skin is found in a round, from 1 to the number of its pushes.
+int skin_searches_in(float duration, int pushes);
+
 // Shortens the rounds if a force starts within the next dt seconds.
 void expect_pushes(WorldState& world, double dt);
 

@@ -37,6 +37,18 @@ Attachment attachment_to(const WorldState& world, std::size_t particle, BodyId o
   return attachment;
 }
 
+// A particle that other cloth has pushed from its place goes back in about this long, so as not to strike it.
+void carry_on_skin(WorldState& world, const Pin& pin, double end, float duration) {
+  constexpr float returning_time = 0.05F;  // s
+  const SkinCollider& skin = world.skin(std::get<SkinId>(pin.def.to));
+  const std::size_t first = world.body(pin.def.body).first;
+  for (std::size_t i = 0; const SkinPlace& place : *pin.skin_places) {
+    PackedParticle& particle = world.particles[first + pin.def.particles[i++]];
+    const glm::vec3 now = skin.position_of(place, world.time), stray = glm::vec3(particle.position) - now;
+    particle.velocity = {(skin.position_of(place, end) - now) / duration - stray / returning_time, 0};
+  }
+}
+
 // The sum of all that pulls on some fixed particles of a body.
 glm::dvec3 load_on(const WorldState& world, const Pin& pin) {
   const PinDef& def = pin.def;
@@ -88,13 +100,16 @@ void set_pin(WorldState& world, PinId id, const PinDef& def) {
   if (other != nullptr)
     require(&world.body(*other) != &world.body(def.body), "a body cannot be pinned to itself");
   std::vector<Attachment> attachments;
+  std::vector<glm::vec3> points;
   for (const std::size_t particle : pin.def.particles) {
     const std::size_t index = world.index_of(def.body, particle);
     if (other != nullptr) attachments.push_back(attachment_to(world, index, *other));
+    points.emplace_back(world.particles[index].position);
     if (collider != nullptr)
-      pin.places.push_back(conjugate(pose.orientation) *
-                           (glm::vec3(world.particles[index].position) - pose.position));
+      pin.places.push_back(conjugate(pose.orientation) * (points.back() - pose.position));
   }
+  if (const auto* const skin = std::get_if<SkinId>(&def.to))
+    pin.skin_places = std::make_shared<std::vector<SkinPlace>>(world.skin(*skin).places_of(points));
 
   for (const std::size_t particle : pin.def.particles) {
     if (other == nullptr) world.particles[world.index_of(def.body, particle)].velocity = glm::vec4(0);
@@ -122,6 +137,7 @@ void let_go_of_pins(WorldState& world, double time) {
 
 void carry_pinned_particles(WorldState& world, double end, float duration) {
   for (const Pin& pin : world.pins) {
+    if (!pin.has_let_go && pin.skin_places) carry_on_skin(world, pin, end, duration);
     if (pin.has_let_go || pin.places.empty()) continue;
     const RigidPose pose = world.collider(std::get<ColliderId>(pin.def.to)).pose_at(end);
     for (std::size_t i = 0; i < pin.places.size(); ++i) {
@@ -129,6 +145,19 @@ void carry_pinned_particles(WorldState& world, double end, float duration) {
       particle.velocity = (glm::vec4(pose.apply(pin.places[i]), 0) - particle.position) / duration;
     }
   }
+}
+
+SheetTethers tethers_of(const WorldState& world, std::size_t body) {
+  const Body& own = world.bodies[body];
+  if (!own.material.tethers || !own.network->sheet || world.scheme.kind != Scheme::Kind::automatic) return {};
+  const std::vector<glm::vec3>& rest = own.shape->positions;
+  SheetTethers tethers{{},
+                       {distance(rest[0], rest[1]), distance(rest[0], rest[own.network->sheet->columns])}};
+  for (const Pin& pin : world.pins) {
+    if (!pin.has_let_go && static_cast<std::size_t>(pin.def.body) == body && pin.def.to.index() == 0)
+      tethers.anchors.insert(tethers.anchors.end(), pin.def.particles.begin(), pin.def.particles.end());
+  }
+  return tethers.anchors.size() <= SheetTethers::most_anchors ? tethers : SheetTethers();
 }
 
 glm::vec3 force_of_pin(const WorldState& world, PinId id) {

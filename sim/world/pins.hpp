@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/springs/sheet_slab.hpp"
 #include "sim/world/state.hpp"
 
 namespace kinelab::sim {
@@ -17,5 +18,8 @@ void carry_pinned_particles(WorldState& world, double end, float duration);
 
 // As World::force() has it.
 glm::vec3 force_of_pin(const WorldState& world, PinId id);
+
+// With no anchors, unless the body's material asks for tethers and it can have them.
+SheetTethers tethers_of(const WorldState& world, std::size_t body);
 
 }  // namespace kinelab::sim

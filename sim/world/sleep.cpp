@@ -39,7 +39,8 @@ void wake_if_driven(WorldState& world, double dt) {
     return collider.motion_between(begin, end).has_value();
   };
   if (world.hand || world.def.wind != glm::vec3(0) || std::ranges::any_of(world.forces, acts) ||
-      std::ranges::any_of(world.colliders, moves))
+      std::ranges::any_of(world.colliders, moves) ||
+      std::ranges::any_of(world.skins, &SkinCollider::is_moving))
     world.wake();
 }
 

@@ -8,12 +8,14 @@
 #include "sim/world/body.hpp"
 #include "sim/world/collider.hpp"
 #include "sim/world/round_rate.hpp"
+#include "sim/world/skin_collider.hpp"
 
 namespace kinelab::sim {
 
 struct Pin {
   PinDef def;
   std::vector<glm::vec3> places;  // of its particles, in the frame of the collider that holds them
+  std::shared_ptr<const std::vector<SkinPlace>> skin_places;  // or on the skin that does
   bool has_let_go = false;
   glm::vec3 fabric_load{0};  // N, with which the rest of a piece of fabric pulled on them in the last substep
 };
@@ -47,6 +49,7 @@ struct WorldState {
   std::vector<Body> bodies;
   std::vector<Rotation> rotations;  // for each body
   std::vector<Collider> colliders;
+  std::vector<SkinCollider> skins;
   std::vector<Pin> pins;
   std::vector<Attachment> attachments;  // of the pins that are to a body
   std::vector<PinId> pin_of_attachment;
@@ -67,11 +70,13 @@ struct WorldState {
   // These throw InputError if there is no such thing.
   const Body& body(BodyId id) const;
   const Collider& collider(ColliderId id) const;
+  const SkinCollider& skin(SkinId id) const;
   std::size_t index_of(BodyId id, std::size_t particle) const;  // in `particles`
 
   std::span<const PackedParticle> particles_of(const Body& own) const {
     return std::span(particles).subspan(own.first, own.size());
   }
+  std::size_t things() const { return bodies.size() + colliders.size() + skins.size(); }
   void wake() { stillness.duration = 0; }
 };
 

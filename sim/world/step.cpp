@@ -91,13 +91,30 @@ void move_and_hold(WorldState& world, float h, int first_substep, int substeps) 
   }
 }
 
+void search_skins(WorldState& world, double begin, double end) {
+  Workspace& work = *world.workspace;
+  for (std::size_t i = 0; i < world.skins.size(); ++i) {
+    SkinCollider& skin = world.skins[i];
+    work.skins[i].contact.search(skin.moving_between(begin, end, work.skins[i].moves), work.proxies,
+                                 world.particles, skin.nearest);
+  }
+}
+
 void take_substeps(WorldState& world, const Round& round) {
   Workspace& work = *world.workspace;
-  for (int done = 0, pushes = pushes_in(world, round.duration(), round.substeps); pushes > 0; --pushes) {
-    const int taken = (round.substeps - done) / pushes;
+  const int pushes = pushes_in(world, round.duration(), round.substeps);
+  const int searches = skin_searches_in(round.duration(), pushes);
+  for (int push = 0, done = 0, searched = 0; push < pushes; ++push) {
+    if (push * searches >= searched * pushes) {
+      const double now = world.time + round.h * static_cast<double>(done);
+      search_skins(world, now, now + round.duration() / static_cast<double>(searches));
+      ++searched;
+    }
+    const int taken = (round.substeps - done) / (pushes - push);
+    const float duration = round.h * static_cast<float>(taken);
     move_and_hold(world, round.h, done, taken);
-    if (!world.contacts.of_cloth.empty())
-      work.round.hold_cloth_apart(world.particles, round.h * static_cast<float>(taken));
+    if (!world.contacts.of_cloth.empty()) work.round.hold_cloth_apart(world.particles, duration);
+    for (Workspace::ForSkin& skin : work.skins) skin.contact.hold_out(world.particles, duration);
     done += taken;
   }
   // Creep matters only when things are calm, and then rounds are few.
@@ -187,6 +204,7 @@ void take_rounds(WorldState& world, double dt) {
 void step_world(WorldState& world, double dt) {
   const double end = world.time + dt;
   let_go_of_pins(world, world.time + dt / 2);
+  for (SkinCollider& skin : world.skins) skin.start_step(world.time, dt);
   ease_fabrics(world, dt);
   wake_if_driven(world, dt);
   world.substeps_taken = 0;
@@ -201,6 +219,7 @@ void step_world(WorldState& world, double dt) {
     });
     watch_for_rest(world, dt);
   }
+  for (SkinCollider& skin : world.skins) skin.finish_step();
   world.time = end;
 }
 

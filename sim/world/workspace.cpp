@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "sim/world/fabric.hpp"
+#include "sim/world/pins.hpp"
 
 namespace kinelab::sim {
 
@@ -70,14 +71,18 @@ Proxy proxy_of(const Collider& collider) {
 }
 
 void note_pins(const WorldState& world, Workspace& work) {
+  constexpr float heaviness = 10;  // of a pin on a skin, beside the cloth round it
   for (const Pin& pin : world.pins) {
     if (pin.has_let_go) continue;
+    Proxy& proxy = work.proxies.list[static_cast<std::size_t>(pin.def.body)];
     for (const std::size_t particle : pin.def.particles) {
       const std::size_t index = world.index_of(pin.def.body, particle);
-      work.proxies.list[static_cast<std::size_t>(pin.def.body)].has_pins = true;
+      proxy.has_pins = true;
       work.proxies.is_pinned[index] = 1;
-      if (!std::holds_alternative<BodyId>(pin.def.to))
-        work.proxies.inverse_mass[index] = work.mobility[index] = 0;
+      if (std::holds_alternative<BodyId>(pin.def.to)) continue;
+      if (pin.skin_places && proxy.has_triangles && work.mobility[index] > 0)
+        work.proxies.yielding.emplace_back(index, work.proxies.inverse_mass[index] / heaviness);
+      work.proxies.inverse_mass[index] = work.mobility[index] = 0;
     }
   }
 }
@@ -88,8 +93,8 @@ Workspace& prepare(WorldState& world) {
   Workspace& work = *world.workspace;
   if (!work.is_stale) return work;
   const auto is_self_colliding = [&](const Body& body) { return meets_itself(world.def, body); };
-  work.has_contact = !world.bodies.empty() && (world.bodies.size() + world.colliders.size() > 1 ||
-                                               std::ranges::any_of(world.bodies, is_self_colliding));
+  work.has_contact =
+      !world.bodies.empty() && (world.things() > 1 || std::ranges::any_of(world.bodies, is_self_colliding));
   if (!work.has_contact) world.contacts = {};
   work.has_balls = std::ranges::count(world.bodies, Body::Kind::ball, &Body::kind) > 0;
   work.body_particles = 0;
@@ -107,7 +112,13 @@ Workspace& prepare(WorldState& world) {
     }
   }
   for (const Collider& collider : world.colliders) work.proxies.add(proxy_of(collider));
+  work.skins.resize(world.skins.size());
+  for (SkinCollider& skin : world.skins) {
+    skin.nearest.resize(world.particles.size());
+    skin.worn.resize(world.bodies.size());
+  }
   note_pins(world, work);
+  for (std::size_t i = 0; i < world.bodies.size(); ++i) work.bodies[i].solver.tethers = tethers_of(world, i);
   support_fabrics(world);
   work.round.forget();
   work.is_stale = false;

@@ -16,6 +16,11 @@ struct Workspace {
     bool is_pushed = false;
   };
 
+  struct ForSkin {
+    SkinContact contact;
+    std::vector<Move> moves;
+  };
+
   // Chosen when the world changes, not in the loop.
   bool is_stale = true;
   Proxies proxies;                // the bodies, and then the colliders
@@ -25,6 +30,7 @@ struct Workspace {
   std::size_t body_particles = 0;
 
   std::vector<ForBody> bodies;
+  std::vector<ForSkin> skins;
   ContactRound round;
   ImpulseSolver impulses;
   ThreadLimit threads;

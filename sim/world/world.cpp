@@ -46,6 +46,7 @@ void require_valid(const WorldState& world, const ForceDef& def) {
 
 const Body& WorldState::body(BodyId id) const { return thing(bodies, id, "body"); }
 const Collider& WorldState::collider(ColliderId id) const { return thing(colliders, id, "collider"); }
+const SkinCollider& WorldState::skin(SkinId id) const { return thing(skins, id, "skin"); }
 
 std::size_t WorldState::index_of(BodyId id, std::size_t particle) const {
   const Body& own = body(id);
@@ -84,6 +85,13 @@ ColliderId World::add(const ColliderDef& def) {
   return id;
 }
 
+SkinId World::add(const SkinDef& def) {
+  const auto id = next_id<SkinId>(state_->skins);
+  state_->skins.emplace_back(def);
+  note_change(*state_);
+  return id;
+}
+
 PinId World::add(const PinDef& def) {
   const auto id = next_id<PinId>(state_->pins);
   set_pin(*state_, id, def);
@@ -96,6 +104,14 @@ ForceId World::add(const ForceDef& def) {
   const auto id = next_id<ForceId>(state_->forces);
   state_->forces.push_back(def);
   return id;
+}
+
+void World::wear(BodyId garment, SkinId skin) {
+  require(state_->body(garment).kind == Body::Kind::fabric, "only fabric can be worn");
+  SkinCollider& own = thing(state_->skins, skin, "skin");
+  prepare(*state_);
+  own.worn[static_cast<std::size_t>(garment)] =
+      std::make_shared<Wearing>(state_->body(garment).contact_mesh->surface, *own.surface);
 }
 
 void World::change(const WorldDef& def) {
@@ -169,6 +185,17 @@ void World::set_friction(ColliderId collider, float friction, bool is_sticky) {
   const float before = own.friction;
   own.set_friction(friction, is_sticky);
   if (own.friction != before) note_change(*state_);
+}
+
+void World::set_friction(SkinId skin, float friction) {
+  SkinCollider& own = thing(state_->skins, skin, "skin");
+  if (friction == own.friction) return;
+  own.set_friction(friction);
+  state_->wake();
+}
+
+void World::move(SkinId skin, std::span<const glm::vec3> positions) {
+  thing(state_->skins, skin, "skin").aim_at(positions);
 }
 
 void World::set_velocity(ColliderId collider, glm::vec3 velocity, glm::vec3 spin) {

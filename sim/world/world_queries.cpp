@@ -42,6 +42,12 @@ std::vector<std::string> World::warnings() const {
                     "use a more even mesh, or gentler forces",
                     *time));
   }
+  for (std::size_t i = 0; i < state_->bodies.size(); ++i) {
+    if (state_->bodies[i].material.tethers && tethers_of(*state_, i).anchors.empty())
+      warnings.emplace_back(
+          "tethers do nothing here; they need a sheet of over 16 columns, one to four pinned particles, and "
+          "the integrator auto");
+  }
   add_warnings_of_fabrics(*state_, warnings);
   return warnings;
 }
@@ -52,6 +58,7 @@ std::size_t World::bytes() const {
                                         w.attachments, w.pin_of_attachment, w.forces, w.contacts.of_cloth,
                                         w.contacts.offsets, w.contacts.tracked, w.stillness.at);
   for (const Pin& pin : w.pins) sum += bytes_of(pin.def.particles, pin.places);
+  for (const SkinCollider& skin : w.skins) sum += bytes_of(skin.from, skin.nearest);
   for (const ForceDef& force : w.forces) sum += bytes_of(force.particles);
   return sum;
 }

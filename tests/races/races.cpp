@@ -74,6 +74,19 @@ void step_fabric() {
   world.step(1 / 480.0);
 }
 
+void step_clothes() {
+  const Shape shape = sheet();
+  Shape under = sheet_shape(90, 90, {0, 0.008F, 0}, {0, 0, 1}, {1, 0, 0});
+  World world({.ground = false, .self_collision = false});
+  const BodyId body = world.add(FabricDef{{shape.positions, shape.triangles}});
+  const SkinId skin = world.add(SkinDef{{under.positions, under.triangles}});
+  world.wear(body, skin);
+  for (glm::vec3& position : under.positions) position.y += 0.001F;
+  world.move(skin, under.positions);
+  world.step(1 / 480.0);
+  world.measure();
+}
+
 void step_contact() {
   for (const Shape& shape : {sheet(), uneven_mesh()}) {
     SoftBody body(shape, sheet_shape(30, 30, {0, 0, 0}, {1.1F, 0, 0}, {0, 0, 1.1F}));
@@ -112,7 +125,8 @@ int main(int count, char** /*arguments*/) {
     race_on_purpose();
     return 0;
   }
-  for (const auto step : {step_fluid, step_particles, step_springs, step_fabric, step_contact, step_world})
+  for (const auto step :
+       {step_fluid, step_particles, step_springs, step_fabric, step_clothes, step_contact, step_world})
     step();
   std::puts("The threaded solvers have run.");
 }

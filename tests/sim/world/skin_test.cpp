@@ -1,0 +1,223 @@
+#include <numbers>
+
+#include "tests/sim/world/helpers.hpp"
+#include "tests/support/laboratory.hpp"
+
+namespace kinelab::test {
+namespace {
+
+using namespace sim;
+
+const WorldDef with_no_ground{.ground = false, .substeps = 40};
+
+// Each point of the profile is a radius and a height, from the top down. The triangles face outward.
+TriangleMesh revolved(const std::vector<glm::vec2>& profile, unsigned slices,
+                      glm::vec3 center = glm::vec3(0)) {
+  TriangleMesh mesh;
+  for (unsigned i = 0; i < profile.size() * slices; ++i) {
+    const glm::vec2 point = profile[i / slices];
+    const double angle = 2 * std::numbers::pi * (i % slices) / slices;
+    mesh.positions.push_back(center +
+                             glm::vec3(point.x * std::sin(angle), point.y, point.x * std::cos(angle)));
+    const unsigned next = i - i % slices + (i + 1) % slices;
+    if (i >= slices)
+      mesh.triangles.insert(mesh.triangles.end(), {{i - slices, i, next}, {i - slices, next, next - slices}});
+  }
+  return mesh;
+}
+
+TriangleMesh globe(float radius, glm::vec3 center = glm::vec3(0)) {
+  std::vector<glm::vec2> profile;
+  for (int i = 0; i <= 16; ++i)
+    profile.emplace_back(radius * std::sin(std::numbers::pi * i / 16),
+                         radius * std::cos(std::numbers::pi * i / 16));
+  return revolved(profile, 32, center);
+}
+
+// From y = 0.1 down to -0.1.
+TriangleMesh tube(float radius) {
+  std::vector<glm::vec2> profile;
+  for (int i = 0; i <= 10; ++i) profile.emplace_back(radius, 0.1 - 0.02 * i);
+  return revolved(profile, 36);
+}
+
+void append(const TriangleMesh& part, TriangleMesh& whole) {
+  for (const glm::uvec3& t : part.triangles)
+    whole.triangles.push_back(t + static_cast<unsigned>(whole.positions.size()));
+  whole.positions.insert(whole.positions.end(), part.positions.begin(), part.positions.end());
+}
+
+// It goes through the origin, and falls toward +x by this angle.
+TriangleMesh slope(double angle) {
+  const auto x = static_cast<float>(9 * std::cos(angle)), y = static_cast<float>(9 * std::sin(angle));
+  return {{{-x, y, -9}, {-x, y, 9}, {x, -y, 9}, {x, -y, -9}}, {{0, 1, 2}, {0, 2, 3}}};
+}
+
+BodyId add_patch(World& world, double angle = 0, float height = 0.005F) {
+  return world.add(
+      FabricDef{.mesh = rectangle_of(Grain::jittered, {0.06, 0.06}, 0.01),
+                .material = {.air = 0},
+                .placement = {.position = {0, height, 0}, .rotation = {0, 0, -glm::degrees(angle)}}});
+}
+
+glm::dvec3 mean_velocity(const World& world) { return world.measure().momentum / world.measure().mass; }
+
+TEST(Skin, ClothSlidesOrSticksOnItByCoulombsLaw) {
+  on_every_instruction_set([] {
+    for (const double angle : {0.3, 0.7}) {
+      World world(with_no_ground);
+      world.add(SkinDef{slope(angle), 0.32F});
+      add_patch(world, angle);
+      run(world, 0.1);
+      const double before = length(mean_velocity(world));
+      run(world, 0.2);
+      const double acceleration = std::max(0.0, g * (std::sin(angle) - 0.4 * std::cos(angle)));
+      EXPECT_NEAR(length(mean_velocity(world)) - before, 0.2 * acceleration, 0.01);
+    }
+  });
+}
+
+TEST(Skin, DragsClothAlongByFrictionUntilItKeepsUp) {
+  World world(with_no_ground);
+  TriangleMesh belt = slope(0);
+  const SkinId skin = world.add(SkinDef{belt});
+  add_patch(world);
+  run(world, 0.2);
+  for (int step = 1; step <= 24; ++step) {
+    for (glm::vec3& point : belt.positions) point.z += frame;
+    world.move(skin, belt.positions);
+    world.step(frame);
+    EXPECT_NEAR(mean_velocity(world).z, std::min(1.0, 0.5 * g * step * frame), 0.02);
+  }
+}
+
+TEST(Skin, PushesOutWhatIsUnderItWithoutThrowingItFar) {
+  World world(with_no_ground);
+  world.add(SkinDef{slope(0)});
+  const BodyId body = add_patch(world, 0, -0.02F);
+  for (int step = 0; step < 30; ++step) {
+    world.step(frame);
+    ASSERT_LT(world.position(body).y, 0.05);
+  }
+  for (const glm::vec3& position : positions_in(world)) EXPECT_NEAR(position.y, 0.004, 5e-4);
+}
+
+TEST(Skin, HoldsUpABallAndARope) {
+  World world({.ground = false});
+  world.add(SkinDef{slope(0)});
+  const BodyId ball = world.add(BallDef{.position = {0, 0.3F, 0}, .radius = 0.1F});
+  const BodyId rope =
+      world.add(RopeDef{.from = {1, 0.1F, 0}, .to = {1.5F, 0.1F, 0}, .segments = 10, .radius = 0.01F});
+  run(world, 0.6);
+  EXPECT_NEAR(world.position(ball).y, 0.104, 1e-3);
+  EXPECT_NEAR(world.position(rope, 5).y, 0.014, 1e-3);
+}
+
+// A hand goes through a skirt to the middle of the hip, and comes back.
+World after_a_hand_has_passed(int threads) {
+  const auto body_with_hand_at = [](float x) {
+    TriangleMesh body = globe(0.1F);
+    append(globe(0.03F, {x, 0, 0}), body);
+    return body;
+  };
+  WorldDef def = with_no_ground;
+  def.threads = threads;
+  World world(def);
+  const SkinId skin = world.add(SkinDef{body_with_hand_at(0.25F)});
+  const BodyId skirt = world.add(FabricDef{tube(0.12F)});
+  world.wear(skirt, skin);
+  world.add(PinDef{skirt, world.particles_within(skirt, {-1, 0.099F, -1}, {1, 1, 1}), skin});
+  for (int step = 0; step < 90; ++step) {
+    const double reach = std::max(0.0, std::sin(std::numbers::pi * step / 60));
+    world.move(skin, body_with_hand_at(static_cast<float>(0.25 - 0.23 * reach)).positions);
+    world.step(frame);
+    if (step == 40) world = World(world);
+  }
+  return world;
+}
+
+TEST(Skin, AGarmentComesFreeOfAHandThatHasPassedThroughIt) {
+  const World world = after_a_hand_has_passed(0);
+  for (const glm::vec3& position : positions_in(world)) {
+    ASSERT_GT(length(position), 0.1);
+    ASSERT_LT(std::hypot(position.x, position.z), 0.14);
+  }
+  EXPECT_EQ(crossings_in(world), 0);
+  EXPECT_EQ(positions_in(after_a_hand_has_passed(1)), positions_in(world));
+}
+
+TEST(Skin, PinsTurnWithIt) {
+  World world(with_no_ground);
+  const TriangleMesh ball = globe(0.1F);
+  const SkinId skin = world.add(SkinDef{ball});
+  const BodyId body = world.add(FabricDef{tube(0.12F)});
+  world.add(PinDef{body, world.all_particles(body), skin});
+  glm::quat turn(1, 0, 0, 0);
+  for (int step = 0; step < 10; ++step) {
+    turn = angleAxis(0.1F, glm::vec3(0.6, 0.8, 0)) * turn;
+    std::vector<glm::vec3> points;
+    for (const glm::vec3& point : ball.positions) points.push_back(turn * point);
+    world.move(skin, points);
+    world.step(frame);
+  }
+  for (std::size_t i = 0; i < world.size(body); ++i)
+    ASSERT_TRUE(is_near(world.position(body, i), turn * world.shape(body).positions[i], 1e-4));
+}
+
+// The weft runs almost along the row of pins, and so can do next to nothing about its stretch.
+TEST(Skin, PinsThatItDrawsApartDoNotFlingTheirNeighbours) {
+  World world(with_no_ground);
+  const SkinId skin = world.add(SkinDef{globe(0.1F, {0, 0.1F, 0})});
+  const BodyId body = world.add(FabricDef{.mesh = tube(0.11F), .warp = {{0.03F, 1, 0}}});
+  world.add(PinDef{body, world.particles_within(body, {-1, 0.099F, -1}, {1, 1, 1}), skin});
+  for (int step = 1; step <= 20; ++step) {
+    world.move(skin, globe(0.1F + 0.001F * static_cast<float>(step), {0, 0.1F, 0}).positions);
+    world.step(frame);
+    for (std::size_t i = 0; i < world.size(body); ++i) ASSERT_LT(length(world.velocity(body, i)), 1) << step;
+  }
+}
+
+TEST(Skin, PinsThatItCarriesThroughEachOtherDoNotCross) {
+  World world(with_no_ground);
+  const auto two_balls = [](float x) {
+    TriangleMesh both = globe(0.1F);
+    append(globe(0.1F, {x, 0.03F, 0.01F}), both);
+    return both;
+  };
+  const SkinId skin = world.add(SkinDef{two_balls(0.25F)});
+  for (const float x : {0.0F, 0.25F}) {
+    const BodyId sleeve =
+        world.add(FabricDef{.mesh = tube(0.11F), .placement = {.position = {x, 0.12F * x, 0}}});
+    world.add(PinDef{sleeve, world.all_particles(sleeve), skin});
+  }
+  for (int step = 0; step < 12; ++step) {
+    world.move(skin, two_balls(0.25F - 0.005F * static_cast<float>(step)).positions);
+    world.step(frame);
+    ASSERT_EQ(crossings_in(world), 0) << step;
+  }
+}
+
+TEST(Skin, FitsTwoLayersOverItselfWithoutCrossingThem) {
+  const TriangleMesh body = globe(0.12F);
+  const std::vector<TriangleMesh> fitted = fitted_over({body}, {tube(0.105F), tube(0.113F), tube(0.3F)});
+  TriangleMesh both = fitted[0];
+  append(fitted[1], both);
+  EXPECT_GT(count_buried(tube(0.113F).positions, body.positions, body.triangles, 0.001).in_any_piece, 50);
+  EXPECT_EQ(count_buried(both.positions, body.positions, body.triangles, 0).in_any_piece, 0);
+  EXPECT_EQ(count_crossings(both.positions, both.triangles), 0);
+  EXPECT_TRUE(is_near(fitted[2].positions[200], tube(0.3F).positions[200], 1e-5));
+}
+
+TEST(Skin, RefusesWrongArguments) {
+  World world;
+  EXPECT_THAT(error_of([&] { world.add(SkinDef{}); }), HasSubstr("at least one triangle"));
+  EXPECT_THAT(error_of([&] { world.add(SkinDef{{{{0, 0, 0}}, {{0, 0, 1}}}}); }), HasSubstr("position 1"));
+  const SkinId skin = world.add(SkinDef{slope(0)});
+  EXPECT_THAT(error_of([&] { world.move(skin, {}); }), HasSubstr("4 points"));
+  EXPECT_THAT(error_of([&] { world.move(skin, std::vector(4, glm::vec3(NAN))); }), HasSubstr("finite"));
+  EXPECT_THAT(error_of([&] { world.move(SkinId{1}, {}); }), HasSubstr("skin 1"));
+  EXPECT_THAT(error_of([&] { world.wear(world.add(BallDef{}), skin); }), HasSubstr("only fabric"));
+}
+
+}  // namespace
+}  // namespace kinelab::test
