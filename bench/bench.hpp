@@ -35,6 +35,7 @@ void hanging_sheet();
 void largest_sheet_in_full();
 void other_networks();
 void real_time_scenes();
+void clothes();
 void fluid_step();
 void png_sequence();
 void growth();

@@ -19,7 +19,7 @@ int main(int count, char** arguments) {
       {"sheet", hanging_sheet}, {"networks", other_networks}, {"scenes", real_time_scenes},
       {"fluid", fluid_step},    {"png", png_sequence},        {"growth", growth},
       {"files", scene_files},   {"fabric", fabric_growth},    {"blender", fabric_against_blender},
-      {"motion", retargeting},  {"machine", machine}};
+      {"motion", retargeting},  {"clothes", clothes},         {"machine", machine}};
   std::vector<std::string> wanted(arguments + 1, arguments + count);
   if (std::erase(wanted, "no-avx512") > 0) hwy::DisableTargets(HWY_AVX3 | HWY_AVX3_DL);
   // These two print tables of their own.

@@ -5,6 +5,7 @@
 
 #include "bench/bench.hpp"
 #include "sim/core/contact_timer.hpp"
+#include "tests/support/files.hpp"
 
 namespace kinelab::bench {
 
@@ -12,15 +13,13 @@ namespace {
 
 // Every run takes the same steps, so a frame's least time over a few runs leaves out the machine's hiccups.
 // Frames in which the cloth sleeps cost nothing, and are left out.
-void against_the_clock(const std::string& scene, int columns, int rows,
-                       const std::string& integrator = "auto") {
+void against_the_clock(const std::string& name, const std::string& scene,
+                       const std::vector<app::Assignment>& settings) {
   std::vector<double> times(360, 1e300);
   double all_runs = 0;
   const double contact_before = sim::ContactTimer::total_seconds();
   for (int run = 0; run < 3; ++run) {
-    app::Simulation simulation(
-        scene,
-        {{"columns", std::to_string(columns)}, {"rows", std::to_string(rows)}, {"integrator", integrator}});
+    app::Simulation simulation(scene, settings);
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
       if (scene == "cloth" && frame % 90 == 0) simulation.apply(app::KeyPress{"r"});
       const double time = milliseconds_of([&] { simulation.step(); });
@@ -31,14 +30,41 @@ void against_the_clock(const std::string& scene, int columns, int rows,
   const double worst = std::ranges::max(times);
   std::erase_if(times, [&](double time) { return time < worst / 200; });
   const double mean = std::reduce(times.begin(), times.end()) / static_cast<double>(times.size());
-  const std::string method = integrator == "auto" ? "" : fmt::format(" under `{}`", integrator);
-  report(fmt::format("`{}`{}, {} × {}, a frame", scene, method, columns, rows), mean, "real time",
-         1000 / 60.0,
+  report(name + ", a frame", mean, "real time", 1000 / 60.0,
          fmt::format("worst {:.1f} ms, {:.1f} times the mean; {:.0f}% is contact", worst, worst / mean,
                      1e5 * (sim::ContactTimer::total_seconds() - contact_before) / all_runs));
 }
 
+void against_the_clock(const std::string& scene, int columns, int rows,
+                       const std::string& integrator = "auto") {
+  const std::string method = integrator == "auto" ? "" : fmt::format(" under `{}`", integrator);
+  against_the_clock(
+      fmt::format("`{}`{}, {} × {}", scene, method, columns, rows), scene,
+      {{"columns", std::to_string(columns)}, {"rows", std::to_string(rows)}, {"integrator", integrator}});
+}
+
+void time_dress(const std::string& name, const std::vector<app::Assignment>& settings) {
+  const app::Simulation start("dress", settings);
+  const std::size_t vertices =
+      start.scene().as<app::HasMeshes>()->meshes(start.settings())[0].part.positions.size();
+  against_the_clock(fmt::format("`dress`, {}, {} vertices", name, vertices), "dress", settings);
+}
+
 }  // namespace
+
+void clothes() {
+  time_dress("walking", {});
+  time_dress("walking", {{"edge", "0.0127"}});
+  time_dress("running", {{"animation", "run"}});
+  if (!std::filesystem::exists(test::reference_path(""))) return;
+  for (const std::string dress : {"dress_5k", "dress_10k"}) {
+    time_dress("a captured walk on `woman.glb`",
+               {{"character", test::reference_path("characters/woman.glb")},
+                {"motion", test::reference_path("mocap/cmu_02_01_walk.amc")},
+                {"mesh", test::reference_path("garments/" + dress + ".obj")},
+                {"pinned_top", "0.02"}});
+  }
+}
 
 void real_time_scenes() {
   against_the_clock("cloth", 65, 65);

@@ -107,29 +107,43 @@ Effort best_effort(int side) {
   return best.second;
 }
 
+// Tethers let springs of a quarter of the stiffness stretch as little, in half the substeps.
+struct OurSheet {
+  OurSheet(int side, bool has_tethers)
+      : simulation("hanging-cloth", {{"columns", std::to_string(side)},
+                                     {"rows", std::to_string(side)},
+                                     {"spring", has_tethers ? "15" : "60"},
+                                     {"damper", has_tethers ? "0.001" : "0.002"},
+                                     {"tethers", has_tethers ? "true" : "false"},
+                                     {"shear", "0.5"},
+                                     {"bend", "0.1"},
+                                     {"drag", "0.1"},
+                                     {"self_collision", "false"},
+                                     {"ground", "false"}}),
+        name(fmt::format("Hanging sheet{}, {}², a frame", has_tethers ? " with tethers" : "", side)) {}
+
+  app::Simulation simulation;
+  std::string name;
+  std::vector<double> times;
+  Strain strain;
+};
+
 void run_case(const Case& wanted) {
-  const std::string side = std::to_string(wanted.side);
-  app::Simulation ours("hanging-cloth", {{"columns", side},
-                                         {"rows", side},
-                                         {"spring", "60"},
-                                         {"damper", "0.002"},
-                                         {"shear", "0.5"},
-                                         {"bend", "0.1"},
-                                         {"drag", "0.1"},
-                                         {"self_collision", "false"},
-                                         {"ground", "false"}});
+  std::array ours{OurSheet(wanted.side, false), OurSheet(wanted.side, true)};
   const Effort effort = best_effort(wanted.side);
   BulletSheet theirs(wanted.side, effort);
-  std::vector<double> our_times, their_times;
-  Strain our_strain, their_strain;
+  std::vector<double> their_times;
+  Strain their_strain;
   constexpr int turn = 20;  // frames
   for (int first = 0; first < frames; first += turn) {
     const bool is_settled = first >= frames - settled_frames;
-    for (int i = 0; i < turn; ++i) {
-      our_times.push_back(milliseconds_of([&] { ours.step(); }));
-      if (!is_settled) continue;
-      const app::Body body = ours.body().value();
-      our_strain.add_frame(wanted.side, [&](int node) { return body.vertices[node]; });
+    for (OurSheet& sheet : ours) {
+      for (int i = 0; i < turn; ++i) {
+        sheet.times.push_back(milliseconds_of([&] { sheet.simulation.step(); }));
+        if (!is_settled) continue;
+        const app::Body body = sheet.simulation.body().value();
+        sheet.strain.add_frame(wanted.side, [&](int node) { return body.vertices[node]; });
+      }
     }
     for (int i = 0; i < turn * wanted.bullet_frames / frames; ++i) {
       their_times.push_back(milliseconds_of([&] { theirs.step(); }));
@@ -137,9 +151,11 @@ void run_case(const Case& wanted) {
         their_strain.add_frame(wanted.side, [&](int node) { return theirs.position(node); });
     }
   }
-  report(fmt::format("Hanging sheet, {}², a frame", side), median(our_times),
-         fmt::format("Bullet, {} × {}", effort.substeps, effort.iterations), median(their_times),
-         fmt::format("strain {}; Bullet's {}", our_strain.text(), their_strain.text()));
+  for (const OurSheet& sheet : ours) {
+    report(sheet.name, median(sheet.times),
+           fmt::format("Bullet, {} × {}", effort.substeps, effort.iterations), median(their_times),
+           fmt::format("strain {}; Bullet's {}", sheet.strain.text(), their_strain.text()));
+  }
 }
 
 }  // namespace

@@ -30,6 +30,9 @@ struct HangingClothParameters : SheetParameters {
                                   "Scales the constants of the springs between neighbours; 0 removes them")
                           .slider(0, 1)
                           .non_negative();
+  Toggle tethers = scene.toggle(
+      "tethers", false,
+      "Let no particle get further from a pin than it starts, so that soft springs stretch little");
 };
 
 class HangingCloth : public SceneOf<HangingCloth, ClothScene> {
@@ -47,6 +50,7 @@ class HangingCloth : public SceneOf<HangingCloth, ClothScene> {
 
   void adjust(const Settings& settings, sim::WorldDef& world, sim::SpringMaterial& material) const override {
     material.structural = settings.real(param.structural);
+    material.tethers = settings[param.tethers];
     world.wind = {0, 0, settings.real(param.wind)};
     world.gusts = 1;
     world.ground = settings[param.ground];

@@ -129,7 +129,7 @@ class Mocap : public SceneOf<Mocap>,
       glm::dmat4 to_stage =
           figure_.to_stage() * glm::inverse(body_->motion->retargeted()->source_to_character());
       to_stage[3].y = 0;
-      body_->draw(frame_, to_stage, list);
+      body_->draw(body_->stance(frame_), to_stage, list);
     } else {
       figure_.draw(skeleton, world_, {}, orange, list);
     }

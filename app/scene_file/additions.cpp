@@ -202,6 +202,7 @@ NewThing fitted_into(const Draft& draft, NewThing thing) {
   const Site site(settings);
   const Part& part = site.part(draft.free_name(thing.name));
   const auto three_digits = [](double value) { return sim::parse_number(fmt::format("{:.3g}", value)); };
+  if (site.parts[part.held_by].character) return thing;
   if (has_a_place(*part.thing->kind) || part.character) {
     const glm::vec3 shift = way_out(site, part, part.thing->kind->is_body() ? 1 : 0);
     if (shift != glm::vec3(0))

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "app/scene_file/clothes.hpp"
 #include "app/scene_file/fabric_keys.hpp"
 #include "app/scene_file/file_character.hpp"
 #include "app/scene_file/selection.hpp"
@@ -16,23 +17,39 @@ std::size_t place_in_file(const ThingValues& values, const Thing& other) {
   return &other - values.file().things.data();
 }
 
-void add_placed(Part& part, const ThingValues& values, sim::World& world) {
-  if (part.kind() == ThingKind::Id::collider) {
+void add_placed(const Settings& settings, std::span<Part> parts, sim::World& world) {
+  std::vector<std::optional<sim::BodyDef>> defs;
+  for (const Part& part : parts) {
+    defs.emplace_back();
+    if (part.thing->kind->is_body()) defs.back() = body_def({settings, *part.thing}, part.mesh.get());
+  }
+  put_on_clothes(settings, parts, defs);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    Part& part = parts[i];
+    const ThingValues values(settings, *part.thing);
+    if (defs[i]) part.body = values.blame("", [&] { return world.add(std::move(*defs[i])); });
+    if (part.kind() != ThingKind::Id::collider) continue;
     const sim::ColliderDef def = collider_def(values, part.mesh.get());
     part.collider = values.blame("", [&] { return world.add(def); });
-    return;
   }
-  sim::BodyDef def = body_def(values, part.mesh.get());
-  part.body = values.blame("", [&] { return world.add(std::move(def)); });
+  for (Part& part : parts) {
+    if (part.character && !world.bodies().empty()) add_skin(part, {settings, *part.thing}, world);
+  }
+  for (const Part& part : parts) {
+    if (const auto skin = parts[part.held_by].skin) world.wear(part.body, *skin);
+  }
 }
 
 void add_pin(Part& pin, const ThingValues& values, std::span<const Part> parts, sim::World& world) {
   sim::PinDef def{.body = pin.body, .particles = pin.particles, .until = values.number("until")};
   if (!values.text("to").empty() && values.text("to") != "world") {
-    pin.held_by = place_in_file(values, values.named_by("to", has_a_place, "a collider, a ball or a body"));
+    pin.held_by = place_in_file(
+        values, values.named_by("to", can_hold_a_pin, "a collider, a character, a ball or a body"));
     const Part& holder = parts[pin.held_by];
     if (holder.kind() == ThingKind::Id::collider) {
       def.to = holder.collider;
+    } else if (holder.skin) {
+      def.to = *holder.skin;
     } else {
       def.to = holder.body;
     }
@@ -91,11 +108,10 @@ std::vector<Part> assemble(const Settings& settings, sim::World& world) {
   update(parts[0], {settings, *parts[0].thing}, world);
   for (Part& part : parts) {
     if (part.kind() == ThingKind::Id::character)
-      part.character = std::make_shared<FileCharacter>(ThingValues(settings, *part.thing));
+      part.character = std::make_shared<FileCharacter>(ThingValues(settings, *part.thing),
+                                                       wears_cloth(settings, *part.thing));
   }
-  for (Part& part : parts) {
-    if (has_a_place(*part.thing->kind)) add_placed(part, {settings, *part.thing}, world);
-  }
+  add_placed(settings, parts, world);
   for (Part& part : parts) {
     const ThingValues values(settings, *part.thing);
     if (part.kind() == ThingKind::Id::shadow) add_shadow(part, values, parts);
@@ -125,6 +141,8 @@ void update(const Part& part, const ThingValues& values, sim::World& world) {
     values.blame("", [&] { world.change(part.body, std::move(def)); });
   } else if (part.kind() == Kind::collider) {
     update_collider(part, values, world);
+  } else if (part.skin) {
+    world.set_friction(*part.skin, values.real("friction"));
   } else if (part.kind() == Kind::force) {
     update_force(part, values, world);
   }

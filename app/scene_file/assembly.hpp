@@ -14,10 +14,11 @@ struct Part {
   std::shared_ptr<const FileCharacter> character;
   sim::BodyId body{};  // its own, or the one that it selects from
   sim::ColliderId collider{};
+  std::optional<sim::SkinId> skin;  // a character has one if there is a body to touch it
   sim::PinId pin{};
   sim::ForceId force{};
   std::vector<std::size_t> particles;         // that it selects
-  std::size_t selects_from = 0, held_by = 0;  // other parts; the first is the world
+  std::size_t selects_from = 0, held_by = 0;  // other parts, such as a wearer; the first is the world
 
   ThingKind::Id kind() const { return thing->kind->id; }
 };

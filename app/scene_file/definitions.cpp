@@ -7,6 +7,7 @@
 
 #include "app/cloth/weave.hpp"
 #include "app/scene_file/fabric_keys.hpp"
+#include "sim/fabric/wardrobe.hpp"
 
 namespace kinelab::app {
 
@@ -22,6 +23,14 @@ double edge_of(const ThingValues& cloth) {
 
 double edges_along(const ThingValues& cloth, double length) {
   return std::max(std::round(length / edge_of(cloth)), 1.0);
+}
+
+bool is_built_in(const ThingValues& cloth) { return cloth.text("garment") != "none"; }
+
+sim::TriangleMesh built_in_mesh(const ThingValues& cloth) {
+  constexpr float usual_edge = 0.017F;  // m
+  return sim::garment_named(cloth.text("garment"),
+                            cloth.number("edge") > 0 ? cloth.real("edge") : usual_edge);
 }
 
 // A hexagon of equilateral triangles, pushed out into a circle. Ring r has 6·r points.
@@ -54,10 +63,10 @@ sim::TriangleMesh rectangle_mesh(const ThingValues& cloth) {
 std::vector<glm::vec3> warp_of(const ThingValues& cloth, const MeshFile* mesh) {
   if (cloth.list("warp").empty())
     return mesh != nullptr ? texture_warp(mesh->surface, mesh->surface.mesh.positions)
-                           : std::vector{glm::vec3(1, 0, 0)};
+                           : std::vector{is_built_in(cloth) ? glm::vec3(0, 1, 0) : glm::vec3(1, 0, 0)};
   const glm::vec3 warp = cloth.vector("warp");
   if (warp == glm::vec3(0)) cloth.fail("warp", "it takes a direction, such as [1, 0, 1]");
-  if (mesh == nullptr && warp.x == 0 && warp.z == 0)
+  if (mesh == nullptr && !is_built_in(cloth) && warp.x == 0 && warp.z == 0)
     cloth.fail("warp", "the cloth is level before it is placed, so its threads run along x and z");
   return {warp};
 }
@@ -70,9 +79,10 @@ sim::FabricDef cloth_def(const ThingValues& cloth, const MeshFile* mesh) {
                      .velocity = cloth.vector("velocity")};
   const double radius = cloth.number("radius");
   def.mesh = cloth.blame("", [&] {
-    return mesh != nullptr  ? mesh->surface.mesh
-           : is_disc(cloth) ? disc_mesh(radius, static_cast<unsigned>(edges_along(cloth, radius)))
-                            : rectangle_mesh(cloth);
+    return mesh != nullptr      ? mesh->surface.mesh
+           : is_built_in(cloth) ? built_in_mesh(cloth)
+           : is_disc(cloth)     ? disc_mesh(radius, static_cast<unsigned>(edges_along(cloth, radius)))
+                                : rectangle_mesh(cloth);
   });
   def.uvs = weave_uvs(def.mesh.positions, def.warp, def.placement.scale);
   return def;
@@ -154,6 +164,9 @@ double particles_of(const ThingValues& values, const MeshFile* mesh) {
     case lattice:
       return values.list("count")[0] * values.list("count")[1] * values.list("count")[2];
     case cloth: {
+      if (is_built_in(values))
+        return static_cast<double>(
+            values.blame("edge", [&] { return built_in_mesh(values); }).positions.size());
       const double rings = edges_along(values, values.number("radius"));
       if (is_disc(values)) return 1 + 3 * rings * (rings + 1);
       return (edges_along(values, values.list("size")[0]) + 1) *

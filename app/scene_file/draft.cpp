@@ -78,7 +78,8 @@ std::string Draft::word(const Thing& thing, std::string_view key) const {
 bool Draft::is_idle(const Thing& thing, const std::string& key) const {
   const auto is_given = [&](const std::string& other) {
     const std::string text = word(thing, other);
-    return !text.empty() && (other == "radius" ? text != "0" : other != "side" || text != "none");
+    return !text.empty() &&
+           (other == "radius" ? text != "0" : text != "none" || (other != "side" && other != "garment"));
   };
   for (const FileKey& other : thing.kind->keys) {
     if (std::ranges::count(other.excludes, key) > 0 && is_given(other.parameter.name)) return true;
@@ -92,7 +93,7 @@ bool Draft::is_idle(const Thing& thing, const std::string& key) const {
   const std::string selections[] = {"indices", "near", "box", "side"};
   if (std::ranges::count(selections, key) > 0)
     return !is_given(key) && std::ranges::any_of(selections, is_given);
-  if (key == "within") return !is_given("near") && word(thing, key) == "0";
+  if (key == "within") return !is_given("near") && !is_given("side") && word(thing, key) == "0";
   return key == "duration" && !is_given("key") && thing.lines[thing.place_of(key)] == 0;
 }
 

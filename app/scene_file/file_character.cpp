@@ -30,6 +30,7 @@ sim::RetargetDef retarget_def(const ThingValues& values) {
           .foot_lock = values.on("foot_lock"),
           .lead_in = values.number("lead_in"),
           .up = values.text("motion_up"),
+          .arm_space = values.number("arm_space"),
           .target_name = values.text("mesh").empty() ? "the mannequin" : values.text("mesh")};
 }
 
@@ -48,7 +49,7 @@ auto blame_key_named(const ThingValues& values, const Action& action) {
 
 }  // namespace
 
-FileCharacter::FileCharacter(const ThingValues& values) : actor_(character_of(values)) {
+FileCharacter::FileCharacter(const ThingValues& values, bool wears_cloth) : actor_(character_of(values)) {
   const sim::Character& character = *actor_.character;
   const auto warn = [&](std::string_view key, const std::vector<std::string>& messages) {
     for (const std::string& message : messages) warnings_.push_back(values.located(key, message));
@@ -60,9 +61,14 @@ FileCharacter::FileCharacter(const ThingValues& values) : actor_(character_of(va
     warn("motion", source->warnings());
   }
   actor_.placement = matrix_of(values.placement());
+  sim::RetargetDef def = retarget_def(values);
+  if (wears_cloth && def.lead_in == 0 && (source || !values.text("animation").empty())) {
+    def.lead_in = 1;
+    warn("lead_in",
+         {"clothes start on the rest pose, and cannot follow a jump into the clip; it is taken as 1 s"});
+  }
   actor_.motion = blame_key_named(values, [&] {
-    return choose_motion(actor_.character, source, values.text("animation"), retarget_def(values),
-                         guess_up(character));
+    return choose_motion(actor_.character, source, values.text("animation"), def, guess_up(character));
   });
   warn("", actor_.motion->warnings());
 
@@ -93,8 +99,16 @@ double FileCharacter::frame_at(double time) const {
   return take.repeats_from ? frame : std::min(frame, take.frames - 1.0);
 }
 
+std::shared_ptr<const Actor::Stance> FileCharacter::stance_at(double time) const {
+  const std::scoped_lock lock(mutex_);
+  if (!last_stance_ || last_stance_->frame != frame_at(time))
+    last_stance_ = std::make_shared<Actor::Stance>(actor_.stance(frame_at(time)));
+  return last_stance_;
+}
+
 glm::vec3 FileCharacter::middle_at(double time) const {
-  const glm::vec3 carried = actor_.hips(actor_.motion->pose(frame_at(time))) + middle_from_hips_;
+  const glm::vec3 carried =
+      glm::vec3(placement() * stance_at(time)->joints[actor_.motion->hips()][3]) + middle_from_hips_;
   return {carried.x, bounds().center().y, carried.z};
 }
 
@@ -109,7 +123,7 @@ render::Bounds FileCharacter::range() const {
 }
 
 void FileCharacter::draw(double time, bool shows_source, render::DrawList& list) const {
-  actor_.draw(frame_at(time), glm::dmat4(1), list);
+  actor_.draw(*stance_at(time), glm::dmat4(1), list);
   if (!shows_source || actor_.motion->retargeted() == nullptr) return;
   const double beside = 0.6 * (bounds().high.y - bounds().low.y);
   actor_.motion->draw_source(frame_at(time), sim::Transform{{-beside, 0, 0}}.matrix() * actor_.placement,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "app/gallery/motion/actor.hpp"
 #include "app/scene_file/thing_values.hpp"
 
@@ -10,7 +12,7 @@ namespace kinelab::app {
 class FileCharacter {
  public:
   // Reads its files. Throws sim::InputError with the scene file's name and line.
-  explicit FileCharacter(const ThingValues& values);
+  FileCharacter(const ThingValues& values, bool wears_cloth);
 
   // Its skin as one mesh, in the world and in metres. The vertices are in the same order at every time.
   const std::vector<glm::uvec3>& triangles() const { return bound_.triangles; }
@@ -36,11 +38,16 @@ class FileCharacter {
  private:
   void check_stance(const ThingValues& values);
 
+  // A picture asks for the same time more than once, and a paused one asks again and again.
+  std::shared_ptr<const Actor::Stance> stance_at(double time) const;
+
   Actor actor_;
   Body bound_;
   render::Bounds bounds_;
   glm::vec3 middle_from_hips_{0};  // in the bind pose
   std::vector<std::string> warnings_;
+  mutable std::mutex mutex_;
+  mutable std::shared_ptr<const Actor::Stance> last_stance_;
 };
 
 }  // namespace kinelab::app

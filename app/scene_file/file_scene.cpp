@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "app/scene_file/character_outputs.hpp"
+#include "app/scene_file/clothes.hpp"
 #include "app/scene_file/columns.hpp"
 #include "app/scene_file/doubts.hpp"
 #include "app/scene_file/fabric_keys.hpp"
@@ -82,11 +83,13 @@ class FileScene : public SceneOf<FileScene>,
         journeys_.try_emplace(i, 0.0F).first->second += values.vector("position") - before.vector("position");
     }
     applied_ = std::make_shared<const Settings>(settings);
+    world_.step(0);
   }
 
   void step(const Settings& settings) override {
     const double dt = ThingValues(settings, *parts()[0].thing).number("dt");
     move_colliders(settings, static_cast<float>(dt));
+    move_skins(parts(), dt, world_);
     world_.step(dt);
     is_crawling_ |= world_.def().substeps == 0 && world_.substeps_taken() > alarming_substeps;
   }

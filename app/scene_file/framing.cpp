@@ -55,7 +55,7 @@ const Thing* followed_by(const ThingValues& camera) {
                : &*std::ranges::find_if(things, is_character);
   }
   const auto can_be_followed = [](const ThingKind& kind) {
-    return has_a_place(kind) || kind.id == ThingKind::Id::character || kind.id == ThingKind::Id::world;
+    return can_hold_a_pin(kind) || kind.id == ThingKind::Id::world;
   };
   return &camera.named_by("follow", can_be_followed, "a body, a ball, a collider or a character");
 }
@@ -82,7 +82,7 @@ FileView::FileView(const Settings& settings, std::span<const Part> parts, const 
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (!parts[i].thing->kind->is_body()) continue;
     add_body(world, parts[i].body, bounds_);
-    if (world.def().gravity <= 0) continue;
+    if (world.def().gravity <= 0 || parts[parts[i].held_by].character) continue;
     if (!pins.contains(i)) {
       if (world.def().ground) bounds_.add({starts_[i].x, 0, starts_[i].z});
     } else if (!pins[i].empty()) {

@@ -6,6 +6,7 @@
 #include "app/scene/declaration.hpp"
 #include "app/scene_file/colors.hpp"
 #include "app/scene_file/fabric_keys.hpp"
+#include "sim/fabric/wardrobe.hpp"
 #include "sim/ode/integrator.hpp"
 
 namespace kinelab::app {
@@ -83,7 +84,7 @@ class KindBuilder : public Declaration {
         .non_negative();
     last().is_whole = true;
     optional_point("near", "Selects the one particle that starts nearest this point");
-    number("within", 0, "m", "With `near`, selects all that start within this distance of it")
+    number("within", 0, "m", "With `near` or `side`, selects all that start within this distance of it")
         .slider(0, 1)
         .valid(0, farthest);
     rows("box", 3, "m", "Selects those that start between two opposite corners");
@@ -208,11 +209,17 @@ ThingKind cloth_kind() {
       .valid(1e-4, farthest);
   k.number("radius", 0, "m", "Of a disc, in place of the rectangle").slider(0, 1.5).valid(0, farthest);
   k.last().excludes = {"size"};
-  k.number("edge", 0, "m", "The distance between particles; 0 takes a fortieth of the longest side")
+  k.number("edge", 0, "m",
+           "The distance between particles; 0 takes a fortieth of the longest side, or 17 mm for a `garment`")
       .slider(0, 0.1)
       .non_negative();
   k.file("mesh", "An OBJ file, in place of the rectangle");
   k.last().excludes = {"size", "radius", "edge"};
+  std::vector<std::string> garments = sim::garment_names();
+  garments.insert(garments.begin(), "none");
+  k.choice("garment", "none", garments, "One that is cut for the mannequin, in place of the rectangle");
+  k.last().excludes = {"size", "radius", "mesh"};
+  k.text("worn_by", "", "The character that it is modelled on, and is placed with");
   k.optional_point("warp", "The direction of the warp before the cloth is placed, laid onto each triangle");
   k.parameters.back().unit = "";
   k.last().default_in_words = "the texture's u; else x, or y for a mesh that stands up";
@@ -283,6 +290,7 @@ ThingKind collider_kind() {
 
 ThingKind character_kind() {
   KindBuilder k;
+  k.number("friction", 0.5, "", "Of its skin").slider(0, 1.5).non_negative();
   k.toggle("show_source", false, "Draw the skeleton of `motion` beside it");
   k.shapes_follow();
   k.file("mesh", "A .gltf, .glb or .vrm file");
@@ -291,6 +299,8 @@ ThingKind character_kind() {
          "One of the mesh's own, or of a glTF `motion`'s, by name or number; `walk` and `run` are also built "
          "in");
   const MotionParameters moves(k);
+  k.key_of(moves.lead_in).default_in_words = "0, or 1 if it wears cloth";
+  k.key_of(moves.arm_space).default_in_words = "0, or 0.012 if it wears cloth";
   k.key_of(moves.map).form = Form::pairs;
   k.position();
   k.rotation_and_scale();
@@ -301,7 +311,8 @@ ThingKind pin_kind() {
   KindBuilder k;
   k.shapes_follow();
   k.selection();
-  k.text("to", "world", "The collider, ball or body that they go with; a ball or body feels the pull");
+  k.text("to", "world",
+         "The collider, character, ball or body that they go with; a ball or body feels the pull");
   k.number("until", never, "s", "It lets go then").slider(0, 10).non_negative();
   k.last().default_in_words = "never";
   return k.finish(Id::pin, "pin", "Holds particles where they are, relative to something");

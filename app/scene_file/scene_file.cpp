@@ -162,6 +162,7 @@ class SceneReader {
       }
     }
     file_.things.push_back(std::move(camera));
+    settle_wearers();
     for (std::size_t first = 0; Thing & thing : file_.things)
       thing.first_parameter = std::exchange(first, first + thing.values.size());
   }
@@ -286,7 +287,8 @@ class SceneReader {
   void check_exclusions(const Thing& thing, const std::string& word, const toml::node& node) const {
     const auto is_in_use = [&](const std::string& key) {
       const Value& value = thing.values[thing.place_of(key)];
-      return thing.lines[thing.place_of(key)] > 0 && !to_text(value).empty() && value != Value(0.0);
+      return thing.lines[thing.place_of(key)] > 0 && !to_text(value).empty() && value != Value(0.0) &&
+             to_text(value) != "none";
     };
     for (const std::string& other : thing.kind->find(word)->excludes) {
       if (is_in_use(word) && is_in_use(other))
@@ -303,6 +305,21 @@ class SceneReader {
         toml_.fail(*written, collider.name + ": `mesh` takes the place of `shape`; leave out one of them");
     } else if (has_mesh || entries.contains("size") || entries.contains("from") || entries.contains("to")) {
       shape = std::string(has_mesh ? "mesh" : entries.contains("size") ? "box" : "capsule");
+    }
+  }
+
+  // Clothes start on the rest pose, and need room under the arms.
+  void settle_wearers() {
+    for (Thing& character : file_.things) {
+      const auto is_its_own = [&](const Thing& cloth) {
+        return cloth.kind->id == ThingKind::Id::cloth &&
+               cloth.values[cloth.place_of("worn_by")] == Value(character.name);
+      };
+      if (character.kind->id != ThingKind::Id::character || std::ranges::none_of(file_.things, is_its_own))
+        continue;
+      for (const auto& [key, value] : {std::pair("lead_in", 1.0), std::pair("arm_space", 0.012)}) {
+        if (character.lines[character.place_of(key)] == 0) character.values[character.place_of(key)] = value;
+      }
     }
   }
 

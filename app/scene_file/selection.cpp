@@ -76,10 +76,10 @@ std::vector<std::size_t> select_side(const ThingValues& selector, const Part& bo
   // A mesh's side need not be quite straight.
   float shortest = shape.springs.empty() ? 1e-3F : std::numeric_limits<float>::max();
   for (const sim::Spring& spring : shape.springs) shortest = std::min(shortest, spring.rest);
-  const float limit = std::ranges::max(reach) - 0.25F * shortest;
+  const float limit = std::ranges::max(reach) - std::max(0.25F * shortest, selector.real("within"));
   std::vector<std::size_t> particles = world.all_particles(body.body);
   std::erase_if(particles, [&](std::size_t i) { return reach[i] < limit; });
-  if (particles.size() == reach.size() && reach.size() > 1) {
+  if (particles.size() == reach.size() && reach.size() > 1 && selector.number("within") == 0) {
     selector.fail(
         "side",
         fmt::format("{} is flat that way before it is placed, so all of it is its '{}'; a level sheet has "
@@ -98,8 +98,8 @@ std::vector<std::size_t> select_particles(const ThingValues& selector, const Par
     if (!selector.list(key).empty()) given.push_back(key);
   }
   if (selector.text("side") != "none") given.emplace_back("side");
-  if (selector.number("within") > 0 && selector.list("near").empty())
-    selector.fail("within", "it needs a point to be `near`");
+  if (selector.number("within") > 0 && selector.list("near").empty() && selector.text("side") == "none")
+    selector.fail("within", "it needs a point to be `near`, or a `side`");
   if (given.empty()) return world.all_particles(body.body);
   if (given.size() > 1)
     selector.fail(given.back(),
@@ -107,7 +107,8 @@ std::vector<std::size_t> select_particles(const ThingValues& selector, const Par
   if (given[0] == "indices") return select_indices(selector, body, world);
   if (given[0] == "near") return select_near(selector, body, world);
   if (given[0] == "box") return select_box(selector, body, world);
-  return select_side(selector, body, body_values.placement(), world);
+  // A garment is turned with its wearer too, and its top is what is uppermost then.
+  return select_side(selector, body, body.held_by > 0 ? sim::Placement() : body_values.placement(), world);
 }
 
 }  // namespace kinelab::app

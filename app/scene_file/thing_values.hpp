@@ -70,4 +70,8 @@ inline bool has_a_place(const ThingKind& kind) {
   return kind.is_body() || kind.id == ThingKind::Id::collider;
 }
 
+inline bool can_hold_a_pin(const ThingKind& kind) {
+  return has_a_place(kind) || kind.id == ThingKind::Id::character;
+}
+
 }  // namespace kinelab::app

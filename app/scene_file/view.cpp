@@ -164,10 +164,11 @@ void FileView::draw_points(const Part& part, const render::Color& color, const s
   }
 }
 
-// A ball shows no pin, and what is tied to a ball or a body is joined to it by a thread.
+// A ball and a character show no pin, and what is tied to a ball or a body is joined to it by a thread.
 void FileView::draw_pin(const Part& pin, std::span<const Part> parts, const sim::World& world,
                         render::DrawList& list) const {
   const Part &body = parts[pin.selects_from], &holder = parts[pin.held_by];
+  if (holder.character) return;
   const float own = particle_radius(body, world);
   const float radius = body.kind() == ThingKind::Id::points ? 1.02F * own
                        : body.kind() == ThingKind::Id::rope ? 1.8F * own

@@ -101,7 +101,7 @@ void AddMenu::draw_selection_dialog(const Draft& draft) {
     choose_body(draft, *body);
   if (selector_.kind == "pin") {
     holder_ = thing_combo("Held by", holder_, draft.file(), [&](const Thing& thing) {
-                return thing.name == "world" || (has_a_place(*thing.kind) && thing.name != body_);
+                return thing.name == "world" || (can_hold_a_pin(*thing.kind) && thing.name != body_);
               }).value_or(holder_);
   }
   heading("Which parts, as they start?");
@@ -128,7 +128,7 @@ bool AddMenu::offer_mesh(const std::filesystem::path& file) {
   return must_ask_mesh_ = true;
 }
 
-void AddMenu::draw_mesh_dialog() {
+void AddMenu::draw_mesh_dialog(const SceneFile& file) {
   if (!begin_dialog("Add to the scene", std::exchange(must_ask_mesh_, false), {440, 0})) return;
   const bool is_obj = sim::lower_case(mesh_.extension().string()) == ".obj";
   const std::string name = mesh_.filename();
@@ -136,9 +136,21 @@ void AddMenu::draw_mesh_dialog() {
   paragraph(is_obj ? "Cloth falls and folds. A collider keeps its shape, and nothing pushes it back."
                    : "A character plays a clip. A collider keeps its rest pose.",
             colors::muted);
-  const std::optional<int> answer = dialog_buttons({"Collider", is_obj ? "Cloth" : "Character"});
+  const auto wearer =
+      std::ranges::find(file.things, ThingKind::Id::character, [](const Thing& t) { return t.kind->id; });
+  const bool may_be_worn = is_obj && wearer != file.things.end();
+  if (may_be_worn)
+    paragraph("A garment is cloth that is modelled on " + wearer->name + "'s rest pose.", colors::muted);
+  const std::optional<int> answer = may_be_worn
+                                        ? dialog_buttons({"Collider", "Cloth", "Garment"})
+                                        : dialog_buttons({"Collider", is_obj ? "Cloth" : "Character"});
   if (answer == 0) add({thing_of_mesh("collider", mesh_)});
   if (answer == 1) add({thing_of_mesh(is_obj ? "cloth" : "character", mesh_)});
+  if (answer == 2) {
+    NewThing garment = thing_of_mesh("cloth", mesh_);
+    garment.keys.insert(garment.keys.end(), {{"worn_by", wearer->name}, {"pattern", std::string("plain")}});
+    add({garment});
+  }
   ImGui::EndPopup();
 }
 
@@ -148,7 +160,7 @@ void AddMenu::draw_dialogs(const Display& display) {
     runner_.post([](Session& session) {
       session.notices.push_back({"That is no .obj, .gltf or .glb file.", true});
     });
-  draw_mesh_dialog();
+  draw_mesh_dialog(*display.settings->declaration().scene_file);
   draw_selection_dialog(Draft(*display.settings));
 }
 

@@ -21,7 +21,7 @@ class AddMenu {
   void add(std::vector<NewThing> things);
   void choose_body(const Draft& draft, std::string body);
   void draw_selection_dialog(const Draft& draft);
-  void draw_mesh_dialog();
+  void draw_mesh_dialog(const SceneFile& file);
 
   Runner& runner_;
   FileDialog mesh_chooser_;

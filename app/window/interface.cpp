@@ -58,6 +58,7 @@ void Interface::collect_news() {
 void Interface::take(const Input& input) {
   if (input.kind == Input::Kind::drop) {
     if (offer_clip(runner_, display_, input.text, things_.selected())) return;
+    if (offer_clothes(runner_, display_, input.text)) return;
     if (!display_.edit.is_scene_file || !add_menu_.offer_mesh(input.text)) open(input.text);
     return;
   }

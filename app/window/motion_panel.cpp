@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include "app/gallery/motion/motion_file.hpp"
+#include "app/scene/registry.hpp"
+#include "app/simulation/target.hpp"
 #include "app/window/style.hpp"
+#include "sim/io/text.hpp"
 #include "sim/retarget/joint_map.hpp"
 
 namespace kinelab::app {
@@ -136,6 +139,25 @@ bool offer_clip(Runner& runner, const Display& display, const std::string& path,
     restart.assignments.push_back({motion.prefix + key, ""});
   if (motion.takes_clips) runner.apply(restart);
   return motion.takes_clips;
+}
+
+bool offer_clothes(Runner& runner, const Display& display, const std::string& path) {
+  if (!display.settings) return false;
+  const Settings& settings = *display.settings;
+  const std::string& scene = settings.declaration().name;
+  const bool is_garment = sim::lower_case(std::filesystem::path(path).extension().string()) == ".obj";
+  if (scene == "dress" && (is_garment || is_gltf_name(path))) {
+    runner.apply(Restart{{{is_garment ? "mesh" : "character", path}}});
+    return true;
+  }
+  if (scene != "skinning" || !is_garment || !display.motions[0].takes_clips) return false;
+  Recording dressed = resolve_target("dress");
+  dressed.assignments = {{"mesh", path}, {"character", to_text(settings.named("file"))}};
+  for (const Assignment& change : settings.changes()) {
+    if (scene_type("dress").declaration.find(change.name) != nullptr) dressed.assignments.push_back(change);
+  }
+  runner.post([dressed](Session& session) { session.open(dressed); });
+  return true;
 }
 
 }  // namespace kinelab::app

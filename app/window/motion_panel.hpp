@@ -14,4 +14,8 @@ void draw_joint_match(Runner& runner, const Display& display, const MotionStatus
 // Gives a dropped file to the character that is shown, as its `motion`. False if it is not for one.
 bool offer_clip(Runner& runner, const Display& display, const std::string& path, std::string_view selected);
 
+// Likewise a garment, which a character of the `skinning` scene takes with it to `dress`, or a character for
+// that.
+bool offer_clothes(Runner& runner, const Display& display, const std::string& path);
+
 }  // namespace kinelab::app

@@ -25,7 +25,7 @@ TEST(EditorWindow, ANewcomerBuildsAFlagAndSavesIt) {
   add(273);                // Pole
   add(365);                // Pin
   screen.click(483, 490);  // Add
-  add(499);                // Wind
+  add(525);                // Wind
   screen.act("key space ctrl+q sleep 1");
   screen.click(505, 385);  // Save
   screen.act("sleep 1 key m i n e sleep 1 key Return");

@@ -103,7 +103,8 @@ TEST_F(Motion, ACharactersSkinIsPlacedInTheWorldAndStartsInItsBindPose) {
     rotation = [0, 90, 0]
     scale = 2)");
   EXPECT_THAT(simulation.scene().warnings(), testing::IsEmpty());
-  const FileCharacter hero({simulation.settings(), *simulation.declaration().scene_file->find("hero")});
+  const FileCharacter hero({simulation.settings(), *simulation.declaration().scene_file->find("hero")},
+                           false);
   std::vector<glm::vec3> wanted = sim::mannequin()->parts[0].positions;
   for (glm::vec3& v : wanted) v = {1 + 2 * v.z, 2 * v.y, 2 - 2 * v.x};
   EXPECT_LT(farthest_apart(hero.bind_vertices(), wanted), 1e-5);

@@ -34,14 +34,18 @@ sim::PosedCharacter Actor::posed(std::string name, double frame) const {
   return {std::move(name), character, motion->pose(frame), placement};
 }
 
-void Actor::draw(double frame, const glm::dmat4& to_stage, render::DrawList& list) const {
-  const sim::CharacterPose pose = motion->pose(frame);
-  std::vector<glm::dmat4> joints;
-  sim::forward_kinematics(character->skeleton, pose.joints, joints);
-  std::vector<sim::PosedSkin> skins;
+Actor::Stance Actor::stance(double frame) const {
+  Stance result{frame, motion->pose(frame)};
+  sim::forward_kinematics(character->skeleton, result.pose.joints, result.joints);
+  for (const sim::Character::Skin& skin : character->skins)
+    result.skins.emplace_back(skin, result.joints, sim::SkinningMethod::linear);
+  return result;
+}
+
+void Actor::draw(const Stance& stance, const glm::dmat4& to_stage, render::DrawList& list) const {
+  const auto& [frame, pose, joints, skins] = stance;
   render::Bounds bounds;
   for (const sim::Character::Skin& skin : character->skins) {
-    skins.emplace_back(skin, joints, sim::SkinningMethod::linear);
     for (const int joint : skin.joints) {
       if (joint >= motion->hips()) bounds.add(to_stage * placement * joints[joint][3]);
     }

@@ -14,13 +14,22 @@ struct Actor {
   explicit Actor(std::shared_ptr<const sim::Character> shape)
       : character(std::move(shape)), view(std::make_shared<CharacterView>(character, std::nullopt)) {}
 
+  // All that drawing one frame needs.
+  struct Stance {
+    double frame;
+    sim::CharacterPose pose;
+    std::vector<glm::dmat4> joints;
+    std::vector<sim::PosedSkin> skins;
+  };
+  Stance stance(double frame) const;
+
   // Each of these is in the space that `placement` leads to.
   glm::vec3 hips(const sim::CharacterPose& pose) const;
   Body body(const sim::CharacterPose& pose) const;
   Body body(double frame) const { return body(motion->pose(frame)); }
   sim::PosedCharacter posed(std::string name, double frame) const;
   // `to_stage` comes after the placement.
-  void draw(double frame, const glm::dmat4& to_stage, render::DrawList& list) const;
+  void draw(const Stance& stance, const glm::dmat4& to_stage, render::DrawList& list) const;
 
   std::shared_ptr<const sim::Character> character;
   std::shared_ptr<const CharacterView> view;

@@ -16,6 +16,12 @@ MotionParameters::MotionParameters(Declaration& scene)
       lead_in(scene.number("lead_in", 0, "s", "The time taken to ease from the rest pose into the clip")
                   .slider(0, 3)
                   .valid(0, 3600)),
+      arm_space(scene
+                    .number("arm_space", 0, "m",
+                            "Lift the arms of a `motion` sideways, to keep this far from the trunk; 0 leaves "
+                            "them alone")
+                    .slider(0, 0.06)
+                    .valid(0, 1)),
       map(scene.text("map", "",
                      "SOURCE=TARGET[,...] pairs joints that were not matched, or were matched wrongly")),
       skeleton(scene.file("skeleton", "The .asf of an .amc `motion`; by default the one beside it")),
@@ -23,8 +29,8 @@ MotionParameters::MotionParameters(Declaration& scene)
                              "The upward axis of `motion`")) {}
 
 sim::RetargetDef MotionParameters::def(const Settings& settings) const {
-  return {settings[map],       settings[timing.trim], settings[timing.loop],
-          settings[foot_lock], settings[lead_in],     settings[motion_up]};
+  return {settings[map],     settings[timing.trim], settings[timing.loop], settings[foot_lock],
+          settings[lead_in], settings[motion_up],   settings[arm_space]};
 }
 
 }  // namespace kinelab::app

@@ -21,7 +21,7 @@ struct MotionParameters {
   Parameters::Text motion;
   TrimParameters timing;
   Parameters::Toggle foot_lock;
-  Parameters::Number lead_in;
+  Parameters::Number lead_in, arm_space;
   Parameters::Text map, skeleton;
   Parameters::Choice motion_up;
 };

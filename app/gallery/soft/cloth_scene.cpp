@@ -7,9 +7,9 @@ namespace kinelab::app {
 namespace {
 
 bool is_only_for_springs(std::string_view parameter) {
-  constexpr std::string_view names[] = {"spring",          "damper",     "mass",     "drag",
-                                        "structural",      "shear",      "bend",     "integrator",
-                                        "show_structural", "show_shear", "show_bend"};
+  constexpr std::string_view names[] = {"spring",     "damper",          "mass",       "drag",
+                                        "structural", "shear",           "bend",       "integrator",
+                                        "tethers",    "show_structural", "show_shear", "show_bend"};
   return std::ranges::count(names, parameter) > 0;
 }
 
