@@ -49,6 +49,7 @@ struct DressParameters : Parameters {
     for (const std::string key : {"animation", "motion", "trim", "loop", "foot_lock", "lead_in", "arm_space",
                                   "map", "skeleton", "motion_up", "friction", "scale", "rotation"})
       borrow(key, "character." + key);
+    std::ranges::find(scene.parameters, "animation", &Parameter::name)->choices = {"walk", "run"};
 
     scene.in("Solver");
     borrow("gravity", "world.gravity");
