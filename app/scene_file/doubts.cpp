@@ -39,6 +39,7 @@ class Doubts {
                      part.mesh->surface.mesh.warnings.end());
       if (part.mesh || part.kind() == ThingKind::Id::cloth) check_size(placed);
       if (is_collider) check_idle_keys(i);
+      if (part.mesh && !is_collider && world.def().self_collision) check_itself(placed);
       if (!is_collider && world.def().ground) check_ground(placed);
     }
     for (std::size_t i = 0; i < placed_.size(); ++i) {
@@ -73,6 +74,11 @@ class Doubts {
       if (values.is_written(key) && !is_used)
         add(collider, key, fmt::format("a {} has no use for this; change `shape`, or leave it out", shape));
     }
+  }
+
+  void check_itself(const Placed& placed) {
+    if (placed.shape.crosses(SolidShape(placed.shape), 0))
+      add(placed.part, "mesh", "it passes through itself as it was modelled, and will stay caught there");
   }
 
   void check_ground(const Placed& placed) {

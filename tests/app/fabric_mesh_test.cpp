@@ -1,6 +1,7 @@
 // Fabric that is cut from the meshes that people really have.
 #include "sim/io/obj_file.hpp"
 #include "tests/app/scene_file_helpers.hpp"
+#include "tests/support/crossings.hpp"
 
 namespace kinelab::app {
 namespace {
@@ -115,6 +116,17 @@ TEST_P(RealGarment, HangsFromItsTopWithoutStretchingOrGainingEnergy) {
       "cloth.a = {{mesh = '{}', scale = {}}}\npin.top = {{body = 'a', box = [[-9, {}, -9], [9, 9, 9]]}}",
       path(), GetParam().scale, GetParam().top);
   expect_sound_run(folder.write("a.toml", text), "a.fabric=cotton", "a.");
+}
+
+TEST_P(RealGarment, IsReportedIfItCrossesItself) {
+  const Simulation simulation =
+      scene_from(fmt::format("cloth.a = {{mesh = '{}', scale = {}}}", path(), GetParam().scale));
+  const Body body = body_of(simulation);
+  const auto says_so = [](const std::string& warning) {
+    return warning.find("through itself") != std::string::npos;
+  };
+  EXPECT_EQ(std::ranges::any_of(simulation.scene().warnings(), says_so),
+            count_crossings(body.vertices, body.triangles) > 0);
 }
 
 TEST_P(RealGarment, IsDrapedOverABall) { expect_sound_run(path(), "fabric=denim", ""); }
