@@ -39,6 +39,9 @@ struct DressParameters : Parameters {
     borrow("color", "garment.color");
     scene[borrow("mesh", "garment.mesh")].help =
         "An .obj garment that is modelled on the character's rest pose, in place of `garment`";
+    scene[borrow("mesh_scale", "garment.scale")].help = "Of the garment, to fit it to the character";
+    scene[borrow("mesh_position", "garment.position")].help =
+        "Moves the garment on the character, after that";
     scene[borrow("edge", "garment.edge")].help =
         "The distance between the particles of `garment`; 0 takes 17 mm";
     scene[borrow("pinned_top", "top.within")].help =
@@ -64,10 +67,12 @@ struct DressParameters : Parameters {
   std::vector<Assignment> inner_values(const Settings& settings) const {
     std::vector<Assignment> all{{"world.wind", fmt::format("0,0,{}", -settings[wind])}};
     for (const auto& [own, inner] : inner_names) all.push_back({inner, to_text(settings.named(own))});
-    // A clip takes the place of the built-in walk.
-    if (!to_text(settings.named("motion")).empty())
-      std::ranges::replace(all, Assignment{"character.animation", "walk"},
-                           Assignment{"character.animation", ""});
+    // A clip takes the place of the built-in gaits.
+    for (const char* gait : {"walk", "run"}) {
+      if (!to_text(settings.named("motion")).empty())
+        std::ranges::replace(all, Assignment{"character.animation", gait},
+                             Assignment{"character.animation", ""});
+    }
     return all;
   }
 
@@ -92,6 +97,9 @@ const DressParameters& parameters() {
 std::string with_own_names(std::string message) {
   if (!message.starts_with("dress:")) return message;
   message.erase(0, message.find(' ') + 1);
+  constexpr std::string_view placing = "`scale` and `position`";
+  if (const std::size_t at = message.find(placing); at != std::string::npos)
+    message.replace(at, placing.size(), "`mesh_scale` and `mesh_position`");
   for (const auto& [own, inner] : parameters().inner_names) {
     if (message.starts_with(inner + ":")) return own + message.substr(inner.size());
   }

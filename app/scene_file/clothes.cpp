@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "app/scene_file/file_character.hpp"
+#include "sim/fabric/winding.hpp"
+#include "sim/world/skin_collider.hpp"
 
 namespace kinelab::app {
 
@@ -42,10 +44,11 @@ void place_with(const FileCharacter& wearer, const ThingValues& cloth, sim::Fabr
     return fmt::format("[{:.3g}, {:.3g}, {:.3g}] to [{:.3g}, {:.3g}, {:.3g}]", box.low.x, box.low.y,
                        box.low.z, box.high.x, box.high.y, box.high.z);
   };
-  cloth.fail("", fmt::format(
-                     "it goes from {}, and its wearer from {}; a garment must be modelled on the character's "
-                     "rest pose, in the same coordinates, or be put there by its `scale` and `position`",
-                     text(own), text(body)));
+  cloth.fail(
+      cloth.text("mesh").empty() ? "garment" : "mesh",
+      fmt::format("it goes from {}, and its wearer from {}; a garment must be modelled on the character's "
+                  "rest pose, in the same coordinates, or be put there by `scale` and `position`",
+                  text(own), text(body)));
 }
 
 }  // namespace
@@ -65,6 +68,21 @@ void move_skins(std::span<const Part> parts, double dt, sim::World& world) {
   }
 }
 
+std::optional<std::string> doubt_about_fit(const Part& garment, const Part& wearer,
+                                           const ThingValues& of_wearer, const sim::World& world) {
+  constexpr std::size_t samples = 200;
+  constexpr float depth = 0.005F;  // m
+  const std::vector<glm::vec3>& all = world.shape(garment.body).positions;
+  std::vector<glm::vec3> points;
+  for (std::size_t i = 0; i < all.size(); i += all.size() / samples + 1) points.push_back(all[i]);
+  const std::size_t inside =
+      sim::SkinCollider(skin_of(*wearer.character, of_wearer)).count_under(points, depth);
+  if (50 * inside < points.size()) return {};
+  return fmt::format(
+      "about {}% of it is too deep in its wearer to be pushed out; fit it by `scale` and `position`",
+      100 * inside / points.size());
+}
+
 void put_on_clothes(const Settings& settings, std::span<Part> parts,
                     std::span<std::optional<sim::BodyDef>> defs) {
   for (std::size_t wearer = 0; wearer < parts.size(); ++wearer) {
@@ -76,6 +94,7 @@ void put_on_clothes(const Settings& settings, std::span<Part> parts,
       parts[i].held_by = wearer;
       garments.push_back(&std::get<sim::FabricDef>(*defs[i]));
       place_with(*parts[wearer].character, {settings, *parts[i].thing}, *garments.back());
+      sim::wind_alike(garments.back()->mesh.triangles);
       meshes.push_back(garments.back()->mesh);
     }
     if (garments.empty()) continue;

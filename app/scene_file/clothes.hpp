@@ -19,4 +19,8 @@ void move_skins(std::span<const Part> parts, double dt, sim::World& world);
 void put_on_clothes(const Settings& settings, std::span<Part> parts,
                     std::span<std::optional<sim::BodyDef>> defs);
 
+// If a garment is still inside its wearer, as the world starts.
+std::optional<std::string> doubt_about_fit(const Part& garment, const Part& wearer,
+                                           const ThingValues& of_wearer, const sim::World& world);
+
 }  // namespace kinelab::app

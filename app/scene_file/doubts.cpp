@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "app/scene_file/clothes.hpp"
 #include "app/scene_file/file_character.hpp"
 #include "app/scene_file/solid_shape.hpp"
 
@@ -39,6 +40,7 @@ class Doubts {
                      part.mesh->surface.mesh.warnings.end());
       if (part.mesh || part.kind() == ThingKind::Id::cloth) check_size(placed);
       if (is_collider) check_idle_keys(i);
+      if (part.kind() == ThingKind::Id::cloth) check_cloth(i, world);
       if (part.mesh && !is_collider && world.def().self_collision) check_itself(placed);
       if (!is_collider && world.def().ground) check_ground(placed);
     }
@@ -74,6 +76,19 @@ class Doubts {
       if (values.is_written(key) && !is_used)
         add(collider, key, fmt::format("a {} has no use for this; change `shape`, or leave it out", shape));
     }
+  }
+
+  void check_cloth(std::size_t index, const sim::World& world) {
+    const Part &cloth = parts_[index], &wearer = parts_[cloth.held_by];
+    const ThingValues values(settings_, *cloth.thing);
+    for (const std::string_view key : {"garment", "edge"}) {
+      const std::size_t place = cloth.thing->place_of(key);
+      if (cloth.mesh && values.all()[place] != cloth.thing->values[place])
+        add(index, key, "this does nothing while there is a `mesh`");
+    }
+    if (!wearer.character) return;
+    if (const auto doubt = doubt_about_fit(cloth, wearer, {settings_, *wearer.thing}, world))
+      add(index, "", *doubt);
   }
 
   void check_itself(const Placed& placed) {

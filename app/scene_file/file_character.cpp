@@ -23,14 +23,23 @@ glm::dmat4 matrix_of(const sim::Placement& placement) {
       .matrix();
 }
 
-sim::RetargetDef retarget_def(const ThingValues& values) {
+sim::RetargetDef retarget_def(const ThingValues& values, bool wears_cloth) {
+  // The reader has given it a wearer's defaults, unless it was dressed afterwards.
+  const auto number = [&](std::string_view key) {
+    const bool is_unset = !values.is_written(key) && values.number(key) == 0 &&
+                          values.thing().values[values.thing().place_of(key)] == Value(0.0);
+    for (const auto& [name, value] : wearer_defaults) {
+      if (wears_cloth && is_unset && name == key) return value;
+    }
+    return values.number(key);
+  };
   return {.map = values.text("map"),
           .trim = values.list("trim"),
           .loop = values.on("loop"),
           .foot_lock = values.on("foot_lock"),
-          .lead_in = values.number("lead_in"),
+          .lead_in = number("lead_in"),
           .up = values.text("motion_up"),
-          .arm_space = values.number("arm_space"),
+          .arm_space = number("arm_space"),
           .target_name = values.text("mesh").empty() ? "the mannequin" : values.text("mesh")};
 }
 
@@ -61,7 +70,7 @@ FileCharacter::FileCharacter(const ThingValues& values, bool wears_cloth) : acto
     warn("motion", source->warnings());
   }
   actor_.placement = matrix_of(values.placement());
-  sim::RetargetDef def = retarget_def(values);
+  sim::RetargetDef def = retarget_def(values, wears_cloth);
   if (wears_cloth && def.lead_in == 0 && (source || !values.text("animation").empty())) {
     def.lead_in = 1;
     warn("lead_in",

@@ -70,6 +70,10 @@ struct ThingKind {
 // It adds the columns theory.value and theory.error, and a plot of theory.value with bob.y.
 std::span<const ThingKind> thing_kinds();
 
+// Of a character that wears cloth, which starts on the rest pose and needs room under the arms.
+inline constexpr std::pair<std::string_view, double> wearer_defaults[] = {{"lead_in", 1},
+                                                                          {"arm_space", 0.012}};
+
 // One letter in lower case, or one digit.
 bool can_be_a_force_key(std::string_view key);
 

@@ -308,7 +308,6 @@ class SceneReader {
     }
   }
 
-  // Clothes start on the rest pose, and need room under the arms.
   void settle_wearers() {
     for (Thing& character : file_.things) {
       const auto is_its_own = [&](const Thing& cloth) {
@@ -317,7 +316,7 @@ class SceneReader {
       };
       if (character.kind->id != ThingKind::Id::character || std::ranges::none_of(file_.things, is_its_own))
         continue;
-      for (const auto& [key, value] : {std::pair("lead_in", 1.0), std::pair("arm_space", 0.012)}) {
+      for (const auto& [key, value] : wearer_defaults) {
         if (character.lines[character.place_of(key)] == 0) character.values[character.place_of(key)] = value;
       }
     }

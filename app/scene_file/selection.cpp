@@ -61,6 +61,8 @@ std::vector<std::size_t> select_side(const ThingValues& selector, const Part& bo
   const sim::Shape& shape = world.shape(body.body);
   const std::string& side = selector.text("side");
   const bool is_end = side == "start" || side == "end";
+  if (is_end && selector.number("within") > 0)
+    selector.fail("within", "an end is one particle; to take more, use `near`");
   if (is_end && shape.triangles.empty()) return {side == "start" ? 0 : shape.positions.size() - 1};
   if (is_end || body.kind() == ThingKind::Id::rope) {
     selector.fail("side", fmt::format("{} has no side '{}'; it has {}", body.thing->name, side,

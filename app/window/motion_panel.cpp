@@ -147,7 +147,12 @@ bool offer_clothes(Runner& runner, const Display& display, const std::string& pa
   const std::string& scene = settings.declaration().name;
   const bool is_garment = sim::lower_case(std::filesystem::path(path).extension().string()) == ".obj";
   if (scene == "dress" && (is_garment || is_gltf_name(path))) {
-    runner.apply(Restart{{{is_garment ? "mesh" : "character", path}}});
+    // What fitted the last one means nothing for this.
+    Restart restart{{{"mesh", path}, {"mesh_scale", "1"}, {"mesh_position", "0,0,0"}}};
+    if (!is_garment) restart = {{{"character", path}, {"map", ""}, {"scale", "1"}, {"rotation", "0,0,0"}}};
+    if (!is_garment && to_text(settings.named("motion")).empty())
+      restart.assignments.push_back({"animation", "walk"});
+    runner.apply(restart);
     return true;
   }
   if (scene != "skinning" || !is_garment || !display.motions[0].takes_clips) return false;

@@ -136,7 +136,8 @@ HWY_INLINE bool find_planes(const Skin& skin, const Seekers& seekers, const Trip
   const TwoTriples a = corner_of(skin, triangles, 0), b = corner_of(skin, triangles, 1),
                    c = corner_of(skin, triangles, 2);
   const Floats side = sides_of(seekers, triangles);
-  store(IfThenElse(is(side, Wearing::Side::outside), all(tolerances.outside_strength), all(endless)),
+  store(IfThenElse(is(side, Wearing::Side::outside), all(tolerances.outside_strength),
+                   all(planes.full_strength)),
         &planes.strength[lane]);
   const auto [near, face, square, score] = beside(seekers, side, a.first, b.first, c.first);
   const Triples shift = minus(a.second, a.first);
@@ -265,7 +266,10 @@ void SkinContact::search(const Skin& skin, const Proxies& proxies, const PackedP
     found.clear();
     const Wearing* const wearing = skin.worn[proxies.owner[proxy->first]].get();
     Planes planes{.rest_gap = proxy->radius + std::max(proxy->thickness, tolerances.least_skin_gap),
-                  .friction = friction_between(proxy->friction, skin.friction)};
+                  .friction = friction_between(proxy->friction, skin.friction),
+                  .full_strength = proxy->has_triangles && wearing == nullptr
+                                       ? tolerances.passing_strength
+                                       : std::numeric_limits<float>::max()};
     for (const Block<1>& block : blocks) {
       std::array<std::int32_t, max_lanes> triangles{};
       std::array<float, max_lanes> reach{};

@@ -42,10 +42,10 @@ class SkinContact {
   struct alignas(64) Planes {
     std::int32_t particle[max_lanes];
     float point[3][max_lanes], velocity[3][max_lanes], normal[3][max_lanes];
-    float anchor[3][max_lanes];  // from the point to the particle, as the last push left it
-    float held_gap[max_lanes];   // on its way to the rest gap; far below 0 if there is no plane
-    float strength[max_lanes];   // m/s², the most that it can give the particle
-    float rest_gap, friction;
+    float anchor[3][max_lanes];               // from the point to the particle, as the last push left it
+    float held_gap[max_lanes];                // on its way to the rest gap; far below 0 if there is no plane
+    float strength[max_lanes];                // m/s², the most that it can give the particle
+    float rest_gap, friction, full_strength;  // these are the same for all
   };
 
  private:

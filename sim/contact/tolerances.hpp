@@ -47,6 +47,8 @@ struct ContactTolerances {
   // In m/s²: the most that a hand can give a particle of a skirt. That brushes loose cloth aside, but cannot
   // crush it against the hip, which the hand may be about to pass through.
   float outside_strength = 200;
+  // Likewise for cloth that is not worn. A curtain that a chin has hooked slips through it, and is not torn.
+  float passing_strength = 5000;
 
   // A contact of calm cloth keeps its normal and its weights until they are this far out of date, or give a
   // gap that is.

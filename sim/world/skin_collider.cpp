@@ -112,6 +112,13 @@ std::vector<SkinPlace> SkinCollider::places_of(std::span<const glm::vec3> points
   return places;
 }
 
+std::size_t SkinCollider::count_under(std::span<const glm::vec3> points, float depth) const {
+  return std::ranges::count_if(places_of(points), [&](const SkinPlace& place) {
+    return dot(frame_of(corners_at(from, place.frame)) * place.offset,
+               frame_of(corners_at(from, place.corner))[2]) < -depth;
+  });
+}
+
 glm::vec3 SkinCollider::position_of(const SkinPlace& place, double time) const {
   const auto now = [&](glm::uvec3 corner) {
     const glm::mat3 start = corners_at(from, corner);

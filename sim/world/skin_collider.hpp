@@ -30,6 +30,8 @@ struct SkinCollider {
   SkinContact::Skin moving_between(double begin, double end, std::vector<Move>& moves) const;
   // Between steps.
   std::vector<SkinPlace> places_of(std::span<const glm::vec3> points) const;
+  // Likewise: how many are behind the nearest triangle, by more than this.
+  std::size_t count_under(std::span<const glm::vec3> points, float depth) const;
   glm::vec3 position_of(const SkinPlace& place, double time) const;
 
   std::shared_ptr<const Surface> surface;

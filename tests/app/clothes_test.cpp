@@ -103,7 +103,33 @@ TEST_F(Clothes, ArePlacedWithTheirWearerAndPushedOutOfIt) {
   EXPECT_LT(probe(simulation, "a.max_strain"), 1e-3) << "the fitted shape is its rest shape";
 }
 
+TEST_F(Clothes, ACurtainLetsAWalkerByWithoutTearing) {
+  Simulation simulation = scene_from(R"(
+    character.hero = {animation = "walk", loop = true}
+    cloth.a = {size = [1.5, 2], edge = 0.04, rotation = [90, 0, 0], position = [0, 1.1, 0.6]}
+    pin.rail = {body = "a", side = "back"})");
+  double farthest = 0;
+  for (int look = 0; look < 18; ++look) {
+    run_steps(simulation, 10);
+    ASSERT_LT(probe(simulation, "a.max_strain"), 0.6) << simulation.time();
+    farthest =
+        std::max<double>(farthest, std::ranges::max(Dressed(simulation).cloth.vertices, {}, &glm::vec3::z).z);
+  }
+  EXPECT_GT(farthest, 1.2) << "it is pushed along first";
+}
+
+TEST_F(Clothes, AWearerHasTheSameDefaultsHoweverItIsDressed) {
+  const std::string text =
+      "character.hero = {animation = 'run'}\n[cloth.a]\ngarment = 'skirt'\nedge = 0.05\n";
+  Simulation written = scene_from(text + "worn_by = 'hero'"), set = scene_from(text, {{"a.worn_by", "hero"}});
+  for (Simulation* each : {&written, &set}) run_steps(*each, 70);
+  EXPECT_EQ(body_of(written).vertices, body_of(set).vertices);
+  EXPECT_THAT(set.scene().warnings(), testing::IsEmpty());
+}
+
 TEST_F(Clothes, MistakesAreNamed) {
+  EXPECT_THAT(Simulation("dress", {{"mesh_scale", "0.3,1,0.3"}}).scene().warnings(),
+              testing::Contains(AllOf(HasSubstr("too deep"), HasSubstr("mesh_scale"))));
   const std::string hero =
       "[character.hero]\nanimation = 'walk'\n[cloth.a]\ngarment = 'skirt'\nedge = 0.05\n";
   EXPECT_THAT(error_of([&] { scene_from(hero + "worn_by = 'herro'"); }),

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "sim/fabric/winding.hpp"
 #include "tests/sim/world/helpers.hpp"
 #include "tests/support/laboratory.hpp"
 
@@ -206,6 +207,14 @@ TEST(Skin, FitsTwoLayersOverItselfWithoutCrossingThem) {
   EXPECT_EQ(count_buried(both.positions, body.positions, body.triangles, 0).in_any_piece, 0);
   EXPECT_EQ(count_crossings(both.positions, both.triangles), 0);
   EXPECT_TRUE(is_near(fitted[2].positions[200], tube(0.3F).positions[200], 1e-5));
+}
+
+TEST(Skin, AGarmentsTrianglesAreWoundAsMostOfThemAre) {
+  const TriangleMesh right = tube(0.1F);
+  std::vector<glm::uvec3> mixed = right.triangles;
+  for (std::size_t i = 0; i < mixed.size(); i += 3) std::swap(mixed[i].y, mixed[i].z);
+  wind_alike(mixed);
+  EXPECT_EQ(mixed, right.triangles);
 }
 
 TEST(Skin, RefusesWrongArguments) {
