@@ -6,7 +6,7 @@ blender -b --factory-startup --python blender_cloth.py -- SHEET.obj FRAMES
 import sys
 import time
 
-import bpy  # type: ignore[import-not-found]
+import bpy
 
 
 def main(sheet_path: str, frames: int) -> None:

@@ -203,7 +203,8 @@ TEST(Fabric, RowsOfSliversThatCrossDoNotSetTheStep) {
     const BodyId body = world.add(def);
     pin_one_side(world, body);
     run(world, 0.5);
-    for (const Spring& edge : world.springs(body)) EXPECT_LT(edge.rest * world.strain(body, edge), 0.1 * 0.04);
+    for (const Spring& edge : world.springs(body))
+      EXPECT_LT(edge.rest * world.strain(body, edge), 0.1 * 0.04);
     return world.substeps_taken();
   };
   EXPECT_LE(substeps_with(2e-4F), 1.2 * substeps_with(0.04F));
