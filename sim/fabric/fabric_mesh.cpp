@@ -55,7 +55,7 @@ void mark_slivers(FabricMesh& mesh) {
   for (FabricMesh::Triangle& triangle : mesh.triangles) {
     const glm::mat3 at(mesh.rest[triangle.corner.x], mesh.rest[triangle.corner.y],
                        mesh.rest[triangle.corner.z]);
-    const glm::vec3 base = std::ranges::max({at[1] - at[0], at[2] - at[1], at[0] - at[2]}, {},
+    const glm::vec3 base = std::ranges::max(std::array{at[1] - at[0], at[2] - at[1], at[0] - at[2]}, {},
                                             [](glm::vec3 edge) { return length(edge); });
     const float fullness = 2 * triangle.area / length(base) / (0.15F * std::min(usual_edge, length(base)));
     if (fullness >= 1) continue;
