@@ -9,7 +9,12 @@ target_compile_features(kinelab_sim PUBLIC cxx_std_20)
 
 # Every Highway target is one more compilation of every kernel. The first two add nothing over their
 # neighbours, and SVE's vectors cannot be members of a struct.
-target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+set(disabled_targets "HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128")
+# With the sanitizers' checks each takes minutes, so they see only AVX2 and plain C++.
+if(KINELAB_SANITIZE)
+  string(APPEND disabled_targets "|HWY_SSE4|HWY_AVX3")
+endif()
+target_compile_definitions(kinelab_sim PRIVATE "HWY_DISABLED_TARGETS=(${disabled_targets})")
 
 target_link_libraries(kinelab_sim
   PRIVATE hwy::hwy TBB::tbb meshoptimizer::meshoptimizer PkgConfig::deflate PkgConfig::draco PkgConfig::stb
