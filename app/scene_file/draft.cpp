@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "app/scene_file/toml_text.hpp"
 #include "sim/core/error.hpp"

@@ -15,7 +15,7 @@ struct Side {
   std::uint32_t triangle;
   int corner;
 
-  auto operator<=>(const Side&) const = default;
+  auto operator<=>(const Side&) const = default;  // NOLINT(modernize-use-nullptr): the compiler writes the 0
 };
 
 glm::dvec3 fold_of(const Bending::Hinge& hinge, const auto& position) {

@@ -32,12 +32,13 @@ double exact_lengthening(double stiffness) { return 0.4 * 9.81 * 0.5 * 0.5 / 2 /
 template <class Uv>
 std::string strip_obj(const Uv& uv) {
   constexpr int rows = 10;
+  const auto z_of = [](int vertex) { return std::floor(vertex / 2.0) * 0.05; };
   std::string text;
-  for (int i = 0; i < 2 * (rows + 1); ++i) text += fmt::format("v {} 0 {}\n", i % 2 * 0.05, i / 2 * 0.05);
+  for (int i = 0; i < 2 * (rows + 1); ++i) text += fmt::format("v {} 0 {}\n", i % 2 * 0.05, z_of(i));
   for (int row = 0; row < rows; ++row) {
     std::string face = "f";
     for (int back = -4; const int i : {2 * row, 2 * row + 2, 2 * row + 3, 2 * row + 1}) {
-      const std::string coordinates = uv(row, i % 2 * 0.05, i / 2 * 0.05);
+      const std::string coordinates = uv(row, i % 2 * 0.05, z_of(i));
       if (!coordinates.empty()) text += "vt " + coordinates + "\n";
       face += coordinates.empty() ? fmt::format(" {}", i + 1) : fmt::format(" {}/{}", i + 1, back++);
     }
@@ -102,7 +103,7 @@ TEST(FabricKeys, AMeshKeepsItsCurvesOnlyIfItRestsAsModelled) {
   const TemporaryFolder folder;
   std::string arch;
   for (int i = 0; i < 18; ++i) {
-    const double angle = i / 2 * 0.2;
+    const double angle = std::floor(i / 2.0) * 0.2;
     arch += fmt::format("v {} {} {}\n", 0.03 * std::sin(angle), 0.03 * std::cos(angle), i % 2 * 0.01);
     if (i > 1 && i % 2 == 1) arch += "f -4 -3 -1 -2\n";
   }
