@@ -21,12 +21,16 @@ foreach(layer sim app)
   add_executable(test_${layer} ${sources})
   kinelab_warnings(test_${layer})
   target_precompile_headers(test_${layer} PRIVATE ${KINELAB_COMMON_HEADERS} <gmock/gmock.h>)
-  target_compile_options(test_${layer} PRIVATE -O1)
+  # The tests' own code is not what the sanitizers are for, and checking it would double their build.
+  target_compile_options(test_${layer} PRIVATE "$<IF:$<BOOL:${KINELAB_SANITIZE}>,-O0;-fno-sanitize=undefined,-O1>")
+  set_target_properties(test_${layer} PROPERTIES UNITY_BUILD ${KINELAB_BATCHES} UNITY_BUILD_BATCH_SIZE 10)
   target_link_libraries(test_${layer} PRIVATE test_support kinelab_${layer} GTest::gtest_main nlohmann_json::nlohmann_json)
   set_target_properties(test_${layer} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 600 ENVIRONMENT ASAN_OPTIONS=detect_leaks=${${layer}_checks_leaks})
 endforeach()
+# In a batch, Xlib's macros would take other files' names, and our operator delete would be inlined.
+set_source_files_properties(app/x_client.cpp app/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(test_app kinelab)
 target_link_libraries(test_app PRIVATE ${KINELAB_XLIB})
 target_sources(test_app PRIVATE promises/promises_test.cpp)

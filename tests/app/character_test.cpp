@@ -101,7 +101,7 @@ TEST(Mocap, AReachThatFallsShortSaysByHowMuch) {
 
 TEST(Skinning, WithNoAnimationACharacterIsAsItWasBound) {
   const TemporaryFolder folder;
-  const std::string banner = sim::read_file(sample_path("gltf/banner.gltf"));
+  const std::string banner = sample_text("gltf/banner.gltf");
   const std::string bent =
       replaced(banner, R"("name": "bone1",)", R"("name": "bone1", "rotation": [0, 0, 0.6, 0.8],)");
   const Body body =

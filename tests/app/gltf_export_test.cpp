@@ -54,7 +54,7 @@ TEST(GltfExport, ASceneFilesBodiesKeepTheirNamesAndTextureCoordinates) {
 
 TEST(GltfExport, WhatCannotBeWrittenLeavesEveryFileAsItWas) {
   const TemporaryFolder folder;
-  const std::string glb = folder.write("a.glb", sim::read_file(sample_path("gltf/tube_draco.glb")));
+  const std::string glb = folder.write("a.glb", sample_text("gltf/tube_draco.glb"));
   const std::string empty = folder.write("empty.toml", "version = 1");
   const std::vector<std::tuple<std::vector<std::string>, int, std::string>> cases{
       {{"mocap", "--gltf", glb}, 2, "mocap has no mesh"},
@@ -74,7 +74,7 @@ TEST(GltfExport, WhatCannotBeWrittenLeavesEveryFileAsItWas) {
     EXPECT_THAT(outcome.errors, HasSubstr(message));
   }
   EXPECT_THAT(file_names(folder.path()), ElementsAre("a.glb", "empty.toml"));
-  EXPECT_TRUE(sim::read_file(glb) == sim::read_file(sample_path("gltf/tube_draco.glb")));
+  EXPECT_TRUE(sim::read_file(glb) == sample_text("gltf/tube_draco.glb"));
 }
 
 TEST(GltfExport, ARunOfNoSetLengthKeepsTheFramesThatFit) {

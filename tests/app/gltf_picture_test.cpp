@@ -13,7 +13,7 @@ namespace {
 
 using namespace test;
 
-std::string sample(const std::string& name) { return sim::read_file(sample_path("gltf/" + name)); }
+std::string sample(const std::string& name) { return sample_text("gltf/" + name); }
 
 // The unit square, once for each material, each 0.1 behind the last.
 std::string squares(const std::vector<std::string>& materials, const std::string& rest = "",

@@ -26,7 +26,7 @@ Outcome shell_in(const TemporaryFolder& folder, const std::string& line) {
 
 void copy_samples(const TemporaryFolder& folder) {
   for (const char* name : {"arm.bvh", "leg.amc", "leg.asf", "skirt.obj", "pull.toml"})
-    folder.write(name, sim::read_file(sample_path(name)));
+    folder.write(name, sample_text(name));
 }
 
 std::map<fs::path, std::string> contents_of(const TemporaryFolder& folder) {

@@ -109,7 +109,7 @@ TEST(Window, ReloadsASavedScriptAndKeepsTheLastGoodOne) {
 TEST(Window, OpensADroppedFileAndOutlivesOneThatItCannotRead) {
   VirtualScreen screen;
   screen.open({"rope", "--record", "a.toml"});
-  const std::string clip = screen.folder.write("bras levé 100%.bvh", sim::read_file(sample_path("arm.bvh")));
+  const std::string clip = screen.folder.write("bras levé 100%.bvh", sample_text("arm.bvh"));
   screen.drop(clip);
   EXPECT_TRUE(eventually([&] { return screen.title() == "kinelab - mocap\n"; }));
   screen.drop(screen.folder.write("broken.obj", "v 1"));

@@ -110,9 +110,8 @@ TEST(Recording, AnEditAtItsVeryEndReachesTheSavedClip) {
 TEST(Recording, SaysWhatIsWrongWithIt) {
   const TemporaryFolder folder;
   const auto error = [&](std::string_view from, std::string_view to) {
-    return error_of([&] {
-      load_recording(folder.write("a.toml", replaced(sim::read_file(sample_path("pull.toml")), from, to)));
-    });
+    return error_of(
+        [&] { load_recording(folder.write("a.toml", replaced(sample_text("pull.toml"), from, to))); });
   };
   EXPECT_THAT(error("version = 1", "version = 3"),
               AllOf(HasSubstr("a.toml:2: "), HasSubstr("later kinelab")));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "sim/io/input_file.hpp"
 #include "sim/io/output_file.hpp"
 
 namespace kinelab::test {
@@ -34,6 +35,8 @@ std::vector<std::string> file_names(const std::string& folder) {
 }
 
 std::string source_path(const std::string& relative) { return fs::path(KINELAB_SOURCE_DIR) / relative; }
+
+std::string sample_text(const std::string& name) { return sim::read_file(sample_path(name)); }
 
 std::string reference_path(const std::string& relative) {
   const char* folder = std::getenv("KINELAB_REFERENCE");

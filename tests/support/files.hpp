@@ -31,6 +31,7 @@ std::vector<std::string> file_names(const std::string& folder);
 // A path in the project, such as "assets/bones".
 std::string source_path(const std::string& relative);
 inline std::string sample_path(const std::string& name) { return source_path("tests/samples/" + name); }
+std::string sample_text(const std::string& name);
 
 // A path among other people's real files, such as "mocap/cmu_02.asf". They are not part of the project:
 // their folder is $KINELAB_REFERENCE, or else shared/reference beside the checkout.

@@ -10,11 +10,11 @@ using sim::fabric_named;
 
 class Laboratory : public testing::TestWithParam<Grain> {};
 
-std::string name_of(const testing::TestParamInfo<Grain>& grain) {
+std::string grain_name(const testing::TestParamInfo<Grain>& grain) {
   return std::array{"Grid0", "Grid30", "Grid45", "Equilateral", "Jittered"}[grain.index];
 }
 
-INSTANTIATE_TEST_SUITE_P(EveryMesh, Laboratory, testing::ValuesIn(grains), name_of);
+INSTANTIATE_TEST_SUITE_P(EveryMesh, Laboratory, testing::ValuesIn(grains), grain_name);
 
 TEST(Elastica, HasThePublishedSlopes) {
   EXPECT_NEAR(elastica_slope(3), 0.3646, 2e-4);

@@ -17,7 +17,7 @@ using namespace test;
 using testing::ElementsAre;
 using Outline = std::vector<glm::dvec3>;
 
-TriangleMesh sample(const std::string& name) { return read_obj(read_file(sample_path(name)), name); }
+TriangleMesh sample_mesh(const std::string& name) { return read_obj(sample_text(name), name); }
 
 template <class Points>
 double area_of(const Points& points, const std::vector<glm::uvec3>& triangles) {
@@ -109,9 +109,9 @@ TEST(Polygon, ThatIsNotFlatKeepsItsSidesAndItsShadow) {
 }
 
 TEST(Obj, LeavesANotchOpenAndASeamClosed) {
-  const TriangleMesh concave = sample("concave.obj");
+  const TriangleMesh concave = sample_mesh("concave.obj");
   EXPECT_NEAR(area_of(concave.positions, concave.triangles), 7.0 / 9, 1e-6);
-  const TriangleMesh mid_edge = sample("mid_edge.obj");
+  const TriangleMesh mid_edge = sample_mesh("mid_edge.obj");
   EXPECT_EQ(mid_edge.triangles.size(), 7);
   EXPECT_EQ(rim_of(mid_edge.triangles).size(), 7);
 }
@@ -143,7 +143,7 @@ TEST(Obj, ReadsAFaceOfManyCorners) {
 }
 
 TEST(Obj, JoinsContinuedLinesAndWarnsOfWhatItSkips) {
-  const std::string text = read_file(sample_path("continued.obj"));
+  const std::string text = sample_text("continued.obj");
   for (const std::string& saved : {text, as_saved_on_windows(text), replaced(text, " \\", "\\ ")}) {
     const TriangleMesh mesh = read_obj(saved, "a.obj");
     EXPECT_NEAR(area_of(mesh.positions, mesh.triangles), 1, 1e-6);

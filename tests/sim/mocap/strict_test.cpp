@@ -14,9 +14,8 @@ namespace {
 using namespace test;
 using testing::ElementsAre;
 
-std::string sample(const std::string& name) { return read_file(sample_path(name)); }
-
-MotionClip leg(const std::string& asf = sample("leg.asf"), const std::string& amc = sample("leg.amc")) {
+MotionClip leg(const std::string& asf = sample_text("leg.asf"),
+               const std::string& amc = sample_text("leg.amc")) {
   return read_amc(amc, "a.amc", read_asf(asf, "a.asf"));
 }
 
@@ -46,10 +45,11 @@ TEST(Asf, NamesEachUnknownWordWithItsLine) {
                                                {"0 90 0 XYZ", "0 90 0 XYW", "19", "'XYW'"},
                                                {"(-20 20)", "(-20 20) dof", "21", "'dof'"},
                                                {"(-20 20)", "(-20 20)\n dfo rx", "22", "'dfo'"}}) {
-    EXPECT_THAT(error_of([&] { leg(replaced(sample("leg.asf"), fault.from, fault.to)); }),
+    EXPECT_THAT(error_of([&] { leg(replaced(sample_text("leg.asf"), fault.from, fault.to)); }),
                 AllOf(StartsWith("a.asf:" + fault.place + ": "), HasSubstr(fault.cause)));
   }
-  EXPECT_THAT(leg(replaced(sample("leg.asf"), "length 2", "")).warnings, ElementsAre(HasSubstr("no length")));
+  EXPECT_THAT(leg(replaced(sample_text("leg.asf"), "length 2", "")).warnings,
+              ElementsAre(HasSubstr("no length")));
 }
 
 TEST(Asf, ReadsTheFormatsRarerWordsAndCommasAndPastedSpaces) {
@@ -66,13 +66,13 @@ TEST(Asf, ReadsTheFormatsRarerWordsAndCommasAndPastedSpaces) {
            {"length 2", "length\u00A02"},
            {"length 2", "length\xA0 2"},
            {"dof rx", "\u200Bdof\u202Frx\u3000"}}) {
-    EXPECT_EQ(world_at(leg(replaced(sample("leg.asf"), from, to)), 1), world_at(leg(), 1)) << to;
+    EXPECT_EQ(world_at(leg(replaced(sample_text("leg.asf"), from, to)), 1), world_at(leg(), 1)) << to;
   }
 }
 
 TEST(Amc, NamesEachUnknownWordWithItsLine) {
   const auto changed = [](const std::string& from, const std::string& to) {
-    return leg(sample("leg.asf"), replaced(sample("leg.amc"), from, to));
+    return leg(sample_text("leg.asf"), replaced(sample_text("leg.amc"), from, to));
   };
   for (const Fault& fault : std::vector<Fault>{{":DEGREES", ":RADIAN", "3", "':radians'"},
                                                {":DEGREES", ":DEGREES 1", "3", "'1'"},
@@ -89,7 +89,7 @@ TEST(Amc, NamesEachUnknownWordWithItsLine) {
 }
 
 TEST(Bvh, NamesGluedNumbersAndTakesCommasBetweenNumbers) {
-  const std::string glued = sample("glued.bvh");
+  const std::string glued = sample_text("glued.bvh");
   EXPECT_THAT(error_of([&] { read_bvh(glued, "a"); }), AllOf(StartsWith("a:20: "), HasSubstr("'0.0-90.0'")));
   const std::string good = replaced(glued, "0.0-90.0", "0.0 -90.0");
   EXPECT_EQ(world_at(read_bvh(replaced(replaced(glued, "0.0-", "0.0,-"), "0 1 0", "0, 1,0"), "a"), 1),
@@ -104,8 +104,8 @@ MotionClip through_bvh(const MotionClip& clip) {
 }
 
 TEST(Bvh, WrittenFromAnAsfHasEachJointAtTheNearEndOfItsBone) {
-  const MotionClip stretching = leg(replaced(sample("leg.asf"), "dof rz rx", "dof rz l"),
-                                    replaced(sample("leg.amc"), "shin 0 0", "shin 0 1"));
+  const MotionClip stretching = leg(replaced(sample_text("leg.asf"), "dof rz rx", "dof rz l"),
+                                    replaced(sample_text("leg.amc"), "shin 0 0", "shin 0 1"));
   for (const MotionClip& acclaim : {leg(), stretching}) {
     const MotionClip bvh = through_bvh(acclaim);
     ASSERT_EQ(bvh.skeleton.find("shin"), 2);
@@ -147,7 +147,7 @@ TEST(MocapArguments, ThatMakeNoSenseThrow) {
   EXPECT_THROW(displace(clip.skeleton, 2, limb_of(clip, 2), {0, 1, 0}, short_pose), InputError);
 
   EXPECT_THROW(rest_clip(AcclaimSkeleton{clip.skeleton}), InputError);
-  EXPECT_THROW(read_amc(sample("leg.amc"), "a", AcclaimSkeleton{clip.skeleton}), InputError);
+  EXPECT_THROW(read_amc(sample_text("leg.amc"), "a", AcclaimSkeleton{clip.skeleton}), InputError);
 
   const auto pose_of = [&](int frame) { return clip.pose(frame); };
   EXPECT_THROW(write_bvh({}, 1, 30, pose_of), InputError);

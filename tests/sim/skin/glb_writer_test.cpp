@@ -16,7 +16,7 @@ using testing::SizeIs;
 constexpr double fps = 10;
 
 std::shared_ptr<const Character> sample_character(const std::string& name) {
-  return std::make_shared<Character>(read_gltf(read_file(sample_path(name)), name));
+  return std::make_shared<Character>(read_gltf(sample_text(name), name));
 }
 
 Character read_back(GlbWriter& writer) {
@@ -27,9 +27,9 @@ Character read_back(GlbWriter& writer) {
   return read_gltf(read_file(folder / "a.glb"), "a.glb");
 }
 
-std::vector<glm::vec3> vertices_of(const Character& character, const CharacterPose& pose,
-                                   const glm::dmat4& placement = glm::dmat4(1),
-                                   SkinningMethod method = SkinningMethod::linear) {
+std::vector<glm::vec3> all_vertices(const Character& character, const CharacterPose& pose,
+                                    const glm::dmat4& placement = glm::dmat4(1),
+                                    SkinningMethod method = SkinningMethod::linear) {
   std::vector<glm::dmat4> world;
   forward_kinematics(character.skeleton, pose.joints, world);
   std::vector<glm::vec3> all;
@@ -41,7 +41,7 @@ std::vector<glm::vec3> vertices_of(const Character& character, const CharacterPo
 }
 
 void expect_shown(const Character& read, double frame, const std::vector<glm::vec3>& wanted) {
-  const auto shown = vertices_of(read, animate(read, &read.animations.at(0), frame / fps));
+  const auto shown = all_vertices(read, animate(read, &read.animations.at(0), frame / fps));
   ASSERT_EQ(shown.size(), wanted.size());
   for (std::size_t i = 0; i < shown.size(); ++i)
     ASSERT_TRUE(is_near(shown[i], wanted[i], 1e-5)) << "in frame " << frame;
@@ -57,7 +57,7 @@ Character round_trip(GlbWriter& writer, SkinningMethod method, const Transform& 
     PosedCharacter posed{"hero", banner, animate(*banner, banner->animations.data(), frame / fps),
                          placement.matrix(), method};
     posed.pose.joints[0] = first_joint;
-    wanted.push_back(vertices_of(*banner, posed.pose, posed.placement, method));
+    wanted.push_back(all_vertices(*banner, posed.pose, posed.placement, method));
     writer.add({.characters = {posed}});
   }
   Character read = read_back(writer);

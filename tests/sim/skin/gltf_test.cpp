@@ -21,7 +21,7 @@ Character read(const std::string& text) { return read_gltf(text, "a.gltf"); }
 std::string refusal(const std::string& text) {
   return error_of([&] { read(text); });
 }
-std::string sample(const std::string& name) { return read_file(sample_path("gltf/" + name)); }
+std::string sample_gltf(const std::string& name) { return sample_text("gltf/" + name); }
 
 std::vector<glm::vec3> vertices_of(const Character& character, double time = 0) {
   const CharacterPose pose =
@@ -32,7 +32,7 @@ std::vector<glm::vec3> vertices_of(const Character& character, double time = 0) 
 }
 
 // Each triangle's area, along its normal.
-glm::dvec3 area_of(const std::vector<glm::vec3>& p, const std::vector<glm::uvec3>& triangles) {
+glm::dvec3 vector_area(const std::vector<glm::vec3>& p, const std::vector<glm::uvec3>& triangles) {
   glm::dvec3 sum(0);
   for (const glm::uvec3& t : triangles)
     sum += glm::cross(p.at(t.y) - p.at(t.x), p.at(t.z) - p.at(t.x)) / 2.0F;
@@ -40,12 +40,12 @@ glm::dvec3 area_of(const std::vector<glm::vec3>& p, const std::vector<glm::uvec3
 }
 
 TEST(Gltf, CompressedFilesGiveThePlainOnesVerticesFacesAndTexture) {
-  const Character plain = read(sample("tube.gltf"));
+  const Character plain = read(sample_gltf("tube.gltf"));
   const Character::Part& wanted = plain.parts.at(0);
   const std::vector<glm::vec3> bent = vertices_of(plain, 1);
   for (const char* name : {"tube_draco.glb", "tube_meshopt.glb"}) {
     SCOPED_TRACE(name);
-    const Character packed = read(sample(name));
+    const Character packed = read(sample_gltf(name));
     EXPECT_THAT(packed.warnings, IsEmpty());
     EXPECT_EQ(packed.images.at(0).bytes, plain.images.at(0).bytes);
     const Character::Part& part = packed.parts.at(0);
@@ -69,15 +69,15 @@ TEST(Gltf, CompressedFilesGiveThePlainOnesVerticesFacesAndTexture) {
 }
 
 TEST(Gltf, DamagedCompressionIsAnError) {
-  EXPECT_THAT(refusal(replaced(sample("tube_draco.glb"), "DRACO", "DRACK")),
+  EXPECT_THAT(refusal(replaced(sample_gltf("tube_draco.glb"), "DRACO", "DRACK")),
               HasSubstr("Draco data cannot be decoded"));
-  EXPECT_THAT(refusal(replaced(sample("tube_meshopt.glb"), "\xa0", "\xaf")), StartsWith("a.gltf"));
-  EXPECT_THAT(refusal(replaced(sample("tube_meshopt.glb"), R"("TRIANGLES")", R"("TRIANGLEZ")")),
+  EXPECT_THAT(refusal(replaced(sample_gltf("tube_meshopt.glb"), "\xa0", "\xaf")), StartsWith("a.gltf"));
+  EXPECT_THAT(refusal(replaced(sample_gltf("tube_meshopt.glb"), R"("TRIANGLES")", R"("TRIANGLEZ")")),
               HasSubstr("TRIANGLEZ"));
 }
 
 TEST(Gltf, ARequiredExtensionIsRefusedOnlyIfItMayChangeTheShape) {
-  EXPECT_THAT(read(sample("lamp.gltf")).warnings, ElementsAre(HasSubstr("KHR_lights_punctual")));
+  EXPECT_THAT(read(sample_gltf("lamp.gltf")).warnings, ElementsAre(HasSubstr("KHR_lights_punctual")));
   const auto requiring = [](const std::string& name, const std::string& rest) {
     return unit_square().text(R"("extensionsRequired": [")" + name + R"("], )" + rest);
   };
@@ -109,10 +109,10 @@ TEST(Gltf, ABrokenDataUriGetsOneShortLine) {
   for (const std::string start :
        {"data:image/png;base64,!", "data:image/png;base64", "dat:image/png;base64,", "data:;base64,"}) {
     const std::string damage = start + std::string(200'000, 'A');
-    EXPECT_THAT(read(replaced(sample("texture_offset.gltf"), "data:image/png;base64,", damage)).warnings,
+    EXPECT_THAT(read(replaced(sample_gltf("texture_offset.gltf"), "data:image/png;base64,", damage)).warnings,
                 ElementsAre(AllOf(HasSubstr("images[0]"), is_one_line)));
   }
-  EXPECT_THAT(refusal(replaced(sample("lamp.gltf"), "base64,", "base64,!" + std::string(200'000, 'A'))),
+  EXPECT_THAT(refusal(replaced(sample_gltf("lamp.gltf"), "base64,", "base64,!" + std::string(200'000, 'A'))),
               AllOf(HasSubstr("buffers[0]"), is_one_line));
 }
 
@@ -131,7 +131,7 @@ TEST(Gltf, StripsAndFansFaceOneWay) {
   file.accessor<std::uint16_t>("SCALAR", {0, 1, 3, 2});
   for (const char* mode : {R"("mode": 6)", R"("mode": 5, "indices": 1)"}) {
     const Character::Part part = read(file.text(replaced(one_square, R"("mode": 6)", mode))).parts.at(0);
-    EXPECT_TRUE(is_near(area_of(part.positions, part.triangles), {0, 0, 1})) << mode;
+    EXPECT_TRUE(is_near(vector_area(part.positions, part.triangles), {0, 0, 1})) << mode;
   }
 }
 
@@ -193,7 +193,7 @@ TEST(Gltf, DrawsEachInstanceAndNoHiddenNode) {
       {"children": [2], "extensions": {"KHR_node_visibility": {"visible": false}}}, {"mesh": 0})")));
   ASSERT_THAT(character.parts, SizeIs(1));
   EXPECT_TRUE(is_near(vertices_of(character).at(6), {3, 1, 0}));
-  EXPECT_TRUE(is_near(area_of(vertices_of(character), character.parts[0].triangles), {0, 0, 3}));
+  EXPECT_TRUE(is_near(vector_area(vertices_of(character), character.parts[0].triangles), {0, 0, 3}));
 }
 
 TEST(Gltf, AnAnimationPointerMovesANodeAndSkipsAMaterial) {

@@ -11,11 +11,11 @@ namespace {
 using namespace test;
 
 // One triangle on two joints, which tests/samples/README.md describes.
-std::string sample() { return read_file(sample_path("fin.gltf")); }
+std::string fin_file() { return sample_text("fin.gltf"); }
 
 std::vector<glm::vec3> vertices_at(const std::string& clip, double time,
                                    SkinningMethod method = SkinningMethod::linear) {
-  const Character character = read_gltf(sample(), "a.gltf");
+  const Character character = read_gltf(fin_file(), "a.gltf");
   const auto found = std::ranges::find(character.animations, clip, &Character::Animation::name);
   const CharacterPose pose =
       animate(character, found == character.animations.end() ? nullptr : &*found, time);
@@ -58,7 +58,7 @@ TEST(Gltf, UsesEveryInfluenceAndMakesThemSumToOne) {
 
 TEST(Gltf, RefusesWhatItCannotTrust) {
   const auto error = [](std::string_view from, std::string_view to) {
-    return error_of([&] { read_gltf(replaced(sample(), from, to), "a.gltf"); });
+    return error_of([&] { read_gltf(replaced(fin_file(), from, to), "a.gltf"); });
   };
   EXPECT_THAT(error(R"("asset")", R"("extensionsRequired": ["ACME_mesh_packing"], "asset")"),
               HasSubstr("ACME_mesh_packing"));

@@ -7,11 +7,11 @@ namespace {
 
 using namespace test;
 
-constexpr double dt = 1 / 60.0;
+constexpr double frame_time = 1 / 60.0;
 const std::vector<std::size_t> first_particle{0};
 
-void run(SoftBody& body, int steps) {
-  for (int i = 0; i < steps; ++i) body.step(dt);
+void take_steps(SoftBody& body, int steps) {
+  for (int i = 0; i < steps; ++i) body.step(frame_time);
 }
 
 glm::dvec3 mean_velocity(const SoftBody& body) {
@@ -24,7 +24,7 @@ SoftBody cube_on_ground(float friction) {
   SoftBody cube(cube_shape(2, 0.5F));
   cube.configure(
       {.spring = 2000, .damper = 5, .mass = 2, .obstacles = {.ground = true, .friction = friction}});
-  run(cube, 60);
+  take_steps(cube, 60);
   return cube;
 }
 
@@ -47,8 +47,8 @@ TEST_P(EachScheme, OneSpringHasThePeriodAndDecayOfTheClosedForm) {
   const double decay = (0.6 + 0.2) / 2;
   const double omega = std::sqrt(40 - decay * decay);
   for (int step = 1; step <= 180; ++step) {
-    body.step(dt);
-    const double t = step * dt;
+    body.step(frame_time);
+    const double t = step * frame_time;
     const double wanted =
         0.2 * std::exp(-decay * t) * (std::cos(omega * t) + decay / omega * std::sin(omega * t));
     ASSERT_NEAR(body.position(1).x, wanted, 2e-3) << "at " << t << " s";
@@ -68,7 +68,7 @@ TEST_P(EachScheme, ARopeSagsAsHookeSays) {
                     .scheme = scheme,
                     .substeps = is_fragile ? 50 : 0});
     rope.pin(first_particle);
-    run(rope, 420);
+    take_steps(rope, 420);
     const double sag = 0.1 * 9.81 * 45 / spring;  // the springs carry 9, 8, … 1 particles
     EXPECT_NEAR(-rope.position(9).y - 1, sag, 0.01 * sag) << spring;
   }
@@ -77,18 +77,18 @@ TEST_P(EachScheme, ARopeSagsAsHookeSays) {
 TEST(SoftBody, APushGivesItsMomentumWithNoFriction) {
   SoftBody cube = cube_on_ground(0);
   cube.push(6, {3, 0, 0}, 20);
-  run(cube, 60);
-  EXPECT_NEAR(2 * mean_velocity(cube).x, 3 * 20 * dt, 1e-3);
+  take_steps(cube, 60);
+  EXPECT_NEAR(2 * mean_velocity(cube).x, 3 * 20 * frame_time, 1e-3);
 }
 
 TEST(SoftBody, SlidesToAStopAtFrictionTimesGravity) {
   SoftBody cube = cube_on_ground(0.3F);
   for (std::size_t i = 0; i < cube.size(); ++i) cube.set_motion(i, cube.position(i), {3, 0, 4});
-  run(cube, 30);
+  take_steps(cube, 30);
   const double speed = glm::length(mean_velocity(cube));
-  run(cube, 30);
-  EXPECT_NEAR((speed - glm::length(mean_velocity(cube))) / (30 * dt), 0.3 * 9.81, 0.02);
-  run(cube, 120);
+  take_steps(cube, 30);
+  EXPECT_NEAR((speed - glm::length(mean_velocity(cube))) / (30 * frame_time), 0.3 * 9.81, 0.02);
+  take_steps(cube, 120);
   EXPECT_LT(glm::length(mean_velocity(cube)), 1e-3);
 }
 
@@ -96,9 +96,9 @@ TEST(SoftBody, SticksBelowTheFrictionLimitAndSlipsAboveIt) {
   const auto travel = [](float share_of_limit) {
     SoftBody cube = cube_on_ground(0.5F);
     cube.push(0, share_of_limit * 0.5F * 2 * 9.81F * glm::normalize(glm::vec3(1, 0, 1)), 1000);
-    run(cube, 60);
+    take_steps(cube, 60);
     const glm::vec3 settled = cube.position(0);
-    run(cube, 120);
+    take_steps(cube, 120);
     return glm::distance(cube.position(0), settled);
   };
   EXPECT_LT(travel(0.85F), 1e-4);
@@ -109,7 +109,7 @@ TEST(SoftBody, AStiffSheetStaysFlatInFreeFall) {
   for (const int side : {2, 9, 33, 80}) {
     SoftBody sheet(sheet_shape(side, side, {0, 5, 0}, {1, 0, 0}, {0, 0, 1}));
     sheet.configure({.spring = 2000, .damper = 0.01F, .self_collision = true});
-    run(sheet, 30);
+    take_steps(sheet, 30);
     for (std::size_t i = 0; i < sheet.size(); ++i)
       ASSERT_EQ(sheet.position(i).y, sheet.position(0).y) << side;
     EXPECT_NEAR(sheet.position(0).y, 5 - 9.81 / 8, 0.005);
@@ -122,7 +122,7 @@ TEST(SoftBody, ImplicitEulerHoldsStiffClothAtOneStepAFrame) {
   sheet.configure(
       {.spring = 1e4, .mass = 0.2F, .scales = {1, 0.1F, 0.01F}, .scheme = Scheme::named("implicit-euler")});
   sheet.pin(std::vector<std::size_t>{0, 11});
-  run(sheet, 30);
+  take_steps(sheet, 30);
   EXPECT_EQ(sheet.substeps_taken(), 1);
   EXPECT_LT(sheet.measure().max_strain, 0.01);
   EXPECT_LT(sheet.position(140).y, 1.4);
@@ -136,7 +136,7 @@ TEST(SoftBody, ADivergenceNamesAStepThatIsStable) {
     rope.pin(first_particle);
     for (int i = 0; i < 1000; ++i) rope.step(h);
   };
-  const std::string message = error_of<Diverged>([&] { swing(dt); });
+  const std::string message = error_of<Diverged>([&] { swing(frame_time); });
   ASSERT_THAT(message, HasSubstr("largest stable step here is "));
   const double stable = std::stod(message.substr(message.find("here is ") + 8));
   EXPECT_NO_THROW(swing(0.97 * stable));
@@ -173,7 +173,7 @@ TEST(SoftBody, ClothAndBallsKeepTheirMomentum) {
   SoftBody sheet(sheet_shape(15, 15, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}));
   sheet.configure({.spring = 500, .damper = 0.05F, .mass = 0.3F, .gravity = 0});
   sheet.add_ball({{0.1F, 0.3F, 0}, {0.2F, -3, 0}, 0.1F, 0.5F});
-  run(sheet, 30);
+  take_steps(sheet, 30);
   EXPECT_LT(mean_velocity(sheet).y, -0.5);
   EXPECT_TRUE(is_near(0.3 * mean_velocity(sheet) + 0.5 * glm::dvec3(sheet.balls()[0].velocity),
                       {0.1, -1.5, 0}, 2e-3));

@@ -61,7 +61,7 @@ BodyId add_patch(World& world, double angle = 0, float height = 0.005F) {
                 .placement = {.position = {0, height, 0}, .rotation = {0, 0, -glm::degrees(angle)}}});
 }
 
-glm::dvec3 mean_velocity(const World& world) { return world.measure().momentum / world.measure().mass; }
+glm::dvec3 centre_velocity(const World& world) { return world.measure().momentum / world.measure().mass; }
 
 TEST(Skin, ClothSlidesOrSticksOnItByCoulombsLaw) {
   on_every_instruction_set([] {
@@ -70,10 +70,10 @@ TEST(Skin, ClothSlidesOrSticksOnItByCoulombsLaw) {
       world.add(SkinDef{slope(angle), 0.32F});
       add_patch(world, angle);
       run(world, 0.1);
-      const double before = length(mean_velocity(world));
+      const double before = length(centre_velocity(world));
       run(world, 0.2);
       const double acceleration = std::max(0.0, g * (std::sin(angle) - 0.4 * std::cos(angle)));
-      EXPECT_NEAR(length(mean_velocity(world)) - before, 0.2 * acceleration, 0.01);
+      EXPECT_NEAR(length(centre_velocity(world)) - before, 0.2 * acceleration, 0.01);
     }
   });
 }
@@ -88,7 +88,7 @@ TEST(Skin, DragsClothAlongByFrictionUntilItKeepsUp) {
     for (glm::vec3& point : belt.positions) point.z += frame;
     world.move(skin, belt.positions);
     world.step(frame);
-    EXPECT_NEAR(mean_velocity(world).z, std::min(1.0, 0.5 * g * step * frame), 0.02);
+    EXPECT_NEAR(centre_velocity(world).z, std::min(1.0, 0.5 * g * step * frame), 0.02);
   }
 }
 
