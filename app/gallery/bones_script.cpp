@@ -30,7 +30,9 @@ class BonesScene : public SceneOf<BonesScene>,
 
   explicit BonesScene(const Settings& settings) {
     const ScriptSource source = param.source(settings);
-    script_ = std::make_shared<sim::BonesScript>(source.text, source.name);
+    const auto script = std::make_shared<sim::BonesScript>(source.text, source.name);
+    std::ranges::copy(source.warnings, std::back_inserter(script->header.warnings));
+    script_ = script;
     sim::check_bones(*script_);
 
     // The orbit starts as the script's camera sees it, with y down the picture, and stands it on the ground.

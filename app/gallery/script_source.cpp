@@ -14,10 +14,16 @@ ScriptParameters::ScriptParameters(const std::vector<Key>& examples) {
   file = scene.in("Script").file("file", "The script; it is read again whenever it is saved");
   example = scene.choice("example", names[0], names, "The built-in script to play when there is no file")
                 .on_restart();
+  first_example_ = names[0];
 }
 
 ScriptSource ScriptParameters::source(const Settings& settings) const {
-  if (!settings[file].empty()) return {settings[file], sim::read_file(settings[file])};
+  if (!settings[file].empty()) {
+    ScriptSource own{settings[file], sim::read_file(settings[file])};
+    if (settings[example] != first_example_)
+      own.warnings.emplace_back("example has no effect while there is a file");
+    return own;
+  }
   const std::string name = settings[example] + ".txt";
   return {name, std::string(embedded_asset(name))};
 }

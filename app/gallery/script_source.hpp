@@ -8,6 +8,7 @@ namespace kinelab::app {
 
 struct ScriptSource {
   std::string name, text;
+  std::vector<std::string> warnings{};  // about the choice of script
 };
 
 struct ScriptParameters : Parameters {
@@ -19,6 +20,9 @@ struct ScriptParameters : Parameters {
   Text file;
   Choice example;
   std::vector<Preset> presets;  // one for each example after the first
+
+ private:
+  std::string first_example_;
 };
 
 // For SceneType::open.

@@ -20,7 +20,9 @@ class SpringsScene : public SceneOf<SpringsScene>, public Playable, public HasCa
 
   explicit SpringsScene(const Settings& settings) {
     const ScriptSource source = param.source(settings);
-    script_ = std::make_shared<sim::SpringsScript>(source.text, source.name);
+    const auto script = std::make_shared<sim::SpringsScript>(source.text, source.name);
+    std::ranges::copy(source.warnings, std::back_inserter(script->header.warnings));
+    script_ = script;
     scene_ = std::make_shared<sim::RayScene>(source.text, source.name, *script_);
     world_ = script_->start;
     for (const auto* balls : {&world_.balls, &world_.anchors}) {

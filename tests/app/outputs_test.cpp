@@ -2,6 +2,7 @@
 #include <map>
 #include <thread>
 
+#include "app/assets.hpp"
 #include "app/export/export_job.hpp"
 #include "app/export/run.hpp"
 #include "app/export/tables.hpp"
@@ -201,8 +202,12 @@ TEST(Options, OneThatLacksItsValueDoesNotTakeTheNextOption) {
 TEST(Options, NoneIsIgnoredInSilence) {
   const TemporaryFolder folder;
   copy_samples(folder);
+  folder.write("bones.txt", std::string(embedded_asset("orrery.txt")));
+  folder.write("springs.txt", std::string(embedded_asset("jelly.txt")));
   for (const std::string arguments :
-       {"run rope --size 64x36", "run rope --transparent", "run rope --press r@1", "run rope --csv a --csv b",
+       {"run arm.bvh --set skeleton=leg.asf", "run mocap --set skeleton=leg.asf",
+        "run bones.txt --set example=bounce", "run springs.txt --set example=net", "run rope --size 64x36",
+        "run rope --transparent", "run rope --press r@1", "run rope --csv a --csv b",
         "run rope --preset dead --preset bridge", "sweep rope --set mass=1 --vary mass=2"}) {
     EXPECT_THAT(shell_in(folder, "kinelab " + arguments + " --frames 2").errors, HasSubstr("has no effect"))
         << arguments;

@@ -23,13 +23,17 @@ std::string name_of(const sim::MotionClip& clip, const sim::MotionClip::Channel&
 }  // namespace
 
 sim::MotionClip load_motion(const std::string& path, const std::string& asf_path) {
-  if (path.empty()) return walker_clip();
-  const std::string text = sim::read_file(path);
+  const std::string text = path.empty() ? "" : sim::read_file(path);
   const std::string extension = sim::lower_case(std::filesystem::path(path).extension().string());
-  if (extension == ".asf") return sim::rest_clip(sim::read_asf(text, path));
-  if (extension != ".amc") return sim::read_bvh(text, path);
-  const std::string skeleton = asf_path.empty() ? sim::find_asf(path).string() : asf_path;
-  return sim::read_amc(text, path, sim::read_asf(sim::read_file(skeleton), skeleton));
+  if (extension == ".amc") {
+    const std::string skeleton = asf_path.empty() ? sim::find_asf(path).string() : asf_path;
+    return sim::read_amc(text, path, sim::read_asf(sim::read_file(skeleton), skeleton));
+  }
+  sim::MotionClip clip = path.empty()          ? walker_clip()
+                         : extension == ".asf" ? sim::rest_clip(sim::read_asf(text, path))
+                                               : sim::read_bvh(text, path);
+  if (!asf_path.empty()) clip.warnings.emplace_back("skeleton has no effect, since the clip is no .amc file");
+  return clip;
 }
 
 std::vector<Handle<double>> declare_freedoms(const sim::MotionClip& clip, Declaration& declaration) {
