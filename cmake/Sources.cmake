@@ -50,10 +50,10 @@ function(kinelab_sources target)
     file(CONFIGURE OUTPUT ${file} CONTENT "${name_itself}#include <hwy/foreach_target.h>\n${kernels_of_${batch}}${name_itself}")
     target_sources(${target} PRIVATE ${file})
     # A kernel is one long function, and with these checks of every pointer Clang takes minutes over it. The address
-    # sanitizer still sees each access.
+    # sanitizer still sees each access. At -O1 it would also check every lane of plain C++'s vectors.
     if(KINELAB_SANITIZE)
       set_source_files_properties(${file} PROPERTIES SKIP_PRECOMPILE_HEADERS ON
-                                  COMPILE_OPTIONS -fno-sanitize=null,alignment,pointer-overflow,object-size)
+                                  COMPILE_OPTIONS "-O2;-fno-sanitize=null,alignment,pointer-overflow,object-size")
     endif()
   endforeach()
 endfunction()

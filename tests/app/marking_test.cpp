@@ -15,11 +15,11 @@ Outcome mark(const std::string& key, const std::string& answer, std::vector<std:
   return run_kinelab(options);
 }
 
-const std::string key =
+const std::string answer_key =
     "frame,time,angle,energy,gravity\n0,0,1,1000,9.81\n1,0.5,0.5,2000,9.81\n2,1,0,4000,9.81\n";
 
 TEST(Marking, TheVerdictNamesItsColumns) {
-  const Outcome outcome = mark(key, "Energy,Frame,mine\n4e3,2,x\n1000,0.0,y\n,,\n2000,1,z\n");
+  const Outcome outcome = mark(answer_key, "Energy,Frame,mine\n4e3,2,x\n1000,0.0,y\n,,\n2000,1,z\n");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.output,
               AllOf(HasSubstr("All 3 rows agree within 0, comparing energy."),
@@ -28,13 +28,13 @@ TEST(Marking, TheVerdictNamesItsColumns) {
 
 TEST(Marking, AWrongTableNeverPasses) {
   const std::pair<std::string, std::string> cases[] = {
-      {key, "frame,theta,gravity\n0,7,9.81\n1,7,9.81\n2,7,9.81\n"},
-      {key, "frame,time\n0,0\n1,0.5\n2,1\n"},
-      {key, "frame,angle\n"},
-      {key, "frame,angle\n7,1\n"},
-      {key, "frame,angle\n0,1\n0,7\n"},
-      {key, "frame,angle,angle\n0,1,7\n"},
-      {key, "frame,angle\n0,\n"},
+      {answer_key, "frame,theta,gravity\n0,7,9.81\n1,7,9.81\n2,7,9.81\n"},
+      {answer_key, "frame,time\n0,0\n1,0.5\n2,1\n"},
+      {answer_key, "frame,angle\n"},
+      {answer_key, "frame,angle\n7,1\n"},
+      {answer_key, "frame,angle\n0,1\n0,7\n"},
+      {answer_key, "frame,angle,angle\n0,1,7\n"},
+      {answer_key, "frame,angle\n0,\n"},
       {"frame,angle\n", "frame,angle\n"},
       {"frame,angle\n0,nan\n", "frame,angle\n0,nan\n"},
       {"frame,angle,gravity\n0,1,9\n1,2,5\n", "frame,theta,gravity\n0,7,9\n1,7,5\n"},
@@ -49,24 +49,24 @@ TEST(Marking, AWrongTableNeverPasses) {
 
 TEST(Marking, ColumnsCanBeDemanded) {
   const std::string answer = "frame,angle,gravity\n0,1,1\n1,0.5,1\n2,0,1\n";
-  EXPECT_EQ(mark(key, answer).status, 1);
-  EXPECT_EQ(mark(key, answer, {"--columns", "angle"}).status, 0);
-  const Outcome lacking = mark(key, answer, {"--columns", "angle,energy"});
+  EXPECT_EQ(mark(answer_key, answer).status, 1);
+  EXPECT_EQ(mark(answer_key, answer, {"--columns", "angle"}).status, 0);
+  const Outcome lacking = mark(answer_key, answer, {"--columns", "angle,energy"});
   EXPECT_EQ(lacking.status, 1);
   EXPECT_THAT(lacking.output, HasSubstr("answer.csv has no column 'energy'"));
-  EXPECT_THAT(mark(key, answer, {"--columns", "angel"}).errors, HasSubstr("'angle'"));
-  EXPECT_EQ(mark(key, answer, {"--columns", "frame"}).status, 2);
-  EXPECT_EQ(mark(key, key, {"--tolerance", "enrgy=1"}).status, 2);
+  EXPECT_THAT(mark(answer_key, answer, {"--columns", "angel"}).errors, HasSubstr("'angle'"));
+  EXPECT_EQ(mark(answer_key, answer, {"--columns", "frame"}).status, 2);
+  EXPECT_EQ(mark(answer_key, answer_key, {"--tolerance", "enrgy=1"}).status, 2);
 }
 
 TEST(Marking, MissingRowsAreCountedApart) {
   const std::string some = "frame,angle\n1,0.5\n";
-  const Outcome outcome = mark(some, key);
+  const Outcome outcome = mark(some, answer_key);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.output, AllOf(HasSubstr("key.csv lacks 2 of the rows"), Not(HasSubstr("differ"))));
   for (const auto& [rows, status] : {std::pair{"first", 0}, {"shared", 0}, {"second", 1}, {"all", 1}})
-    EXPECT_EQ(mark(some, key, {"--rows", rows}).status, status) << rows;
-  EXPECT_EQ(mark(key, some, {"--rows", "first"}).status, 1);
+    EXPECT_EQ(mark(some, answer_key, {"--rows", rows}).status, status) << rows;
+  EXPECT_EQ(mark(answer_key, some, {"--rows", "first"}).status, 1);
 }
 
 TEST(Marking, TheRowsOfASweepAreMatchedByWhatVaries) {
@@ -76,12 +76,12 @@ TEST(Marking, TheRowsOfASweepAreMatchedByWhatVaries) {
 
 TEST(Marking, EachColumnHasItsOwnToleranceAndSummary) {
   const std::string answer = "frame,angle,energy\n0,1.25,1003\n1,0.5,2004\n2,0,4000\n";
-  EXPECT_EQ(mark(key, answer, {"--tolerance", "angle=0.25", "--relative", "0.003"}).status, 0);
-  EXPECT_EQ(mark(key, answer, {"--tolerance", "energy=4", "--tolerance", "0.25"}).status, 0);
-  EXPECT_EQ(mark(key, answer, {"--tolerance", "energy=4"}).status, 1);
+  EXPECT_EQ(mark(answer_key, answer, {"--tolerance", "angle=0.25", "--relative", "0.003"}).status, 0);
+  EXPECT_EQ(mark(answer_key, answer, {"--tolerance", "energy=4", "--tolerance", "0.25"}).status, 0);
+  EXPECT_EQ(mark(answer_key, answer, {"--tolerance", "energy=4"}).status, 1);
 
   const Outcome outcome =
-      mark(key, answer, {"--tolerance", "angle=0.25", "--relative", "energy=0.0025", "--json"});
+      mark(answer_key, answer, {"--tolerance", "angle=0.25", "--relative", "energy=0.0025", "--json"});
   EXPECT_EQ(outcome.status, 1);
   const auto report = nlohmann::json::parse(outcome.output);
   EXPECT_EQ(report["pass"], false);
