@@ -70,10 +70,9 @@ class Doubts {
     const std::string& shape = values.text("shape");
     if (shape != to_text(values.thing().values[values.thing().place_of("shape")]))
       return;  // one is being tried
-    for (const std::string_view key : {"radius", "size", "from", "to"}) {
-      const bool is_used =
-          key == "size" ? shape == "box" : shape == "capsule" || (key == "radius" && shape == "sphere");
-      if (values.is_written(key) && !is_used)
+    for (const FileKey& each : values.thing().kind->keys) {
+      const std::string& key = each.parameter.name;
+      if (is_for_other_shapes(key, shape) && values.is_written(key))
         add(collider, key, fmt::format("a {} has no use for this; change `shape`, or leave it out", shape));
     }
   }

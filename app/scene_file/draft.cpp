@@ -86,9 +86,7 @@ bool Draft::is_idle(const Thing& thing, const std::string& key) const {
     if (std::ranges::count(other.excludes, key) > 0 && is_given(other.parameter.name)) return true;
   }
   if (const std::string shape = word(thing, "shape"); !shape.empty()) {
-    if (key == "size") return shape != "box";
-    if (key == "from" || key == "to") return shape != "capsule";
-    if (key == "radius") return shape != "sphere" && shape != "capsule";
+    if (is_for_other_shapes(key, shape)) return true;
     if (key == "shape") return is_given("mesh");
   }
   const std::string selections[] = {"indices", "near", "box", "side"};

@@ -401,6 +401,12 @@ std::span<const ThingKind> thing_kinds() {
   return kinds;
 }
 
+bool is_for_other_shapes(std::string_view key, std::string_view shape) {
+  if (key == "radius") return shape != "sphere" && shape != "capsule";
+  if (key == "size") return shape != "box";
+  return (key == "from" || key == "to") && shape != "capsule";
+}
+
 bool can_be_a_force_key(std::string_view key) {
   return key.size() == 1 && ((key[0] >= 'a' && key[0] <= 'z') || (key[0] >= '0' && key[0] <= '9'));
 }

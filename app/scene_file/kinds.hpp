@@ -74,6 +74,9 @@ std::span<const ThingKind> thing_kinds();
 inline constexpr std::pair<std::string_view, double> wearer_defaults[] = {{"lead_in", 1},
                                                                           {"arm_space", 0.012}};
 
+// Whether this key of a collider describes only shapes other than this one.
+bool is_for_other_shapes(std::string_view key, std::string_view shape);
+
 // One letter in lower case, or one digit.
 bool can_be_a_force_key(std::string_view key);
 
