@@ -126,7 +126,7 @@ SceneType drape_scene() {
                     .advice =
                         "Change the collider, or lower the friction until the sheet slips off. Drop an .obj "
                         "file on the window to drape it."};
-  SoftScene::declare(scene, "Lift the first particle, up and a little outward");
+  SoftScene::declare(scene, "Lift the first particle up and out");
   scene.presets = {
       {"sphere", "Over a ball", {{"collider", "sphere"}}},
       {"denim", "A real fabric, over a ball", {{"fabric", "denim"}, {"collider", "sphere"}}},

@@ -72,8 +72,8 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
   }
 
   Framing framing(const Settings& settings) const override {
-    return {.center = {0, height, 0},
-            .radius = 0.78F * std::max({settings.real(param.width), settings.real(param.depth), 1.0F}),
+    return {.center = {0, 0.87F * height, 0},
+            .radius = 0.87F * std::max({settings.real(param.width), settings.real(param.depth), 1.0F}),
             .pitch = 0.35F};
   }
 
