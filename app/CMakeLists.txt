@@ -14,14 +14,14 @@ target_compile_definitions(kinelab_scenes PRIVATE KINELAB_VERSION="${PROJECT_VER
 
 # All the rest but main() is a library too, so that the tests and benchmarks can call it.
 kinelab_library(kinelab_app)
-kinelab_sources(kinelab_app batch/*.cpp compare/*.cpp window/*.cpp workbench/*.cpp OPTIONS -O1)
+kinelab_sources(kinelab_app batch/*.cpp compare/*.cpp plot/*.cpp window/*.cpp workbench/*.cpp OPTIONS -O1)
 kinelab_sources(kinelab_app export/*.cpp OPTIONS -O1 READERS)
 kinelab_hot_sources(compare/compare_frames.cpp)
 kinelab_sources(kinelab_app cli/*.cpp OPTIONS -Og)
 target_compile_definitions(kinelab_app PRIVATE KINELAB_VERSION="${PROJECT_VERSION}" GLFW_INCLUDE_NONE)
 target_link_libraries(kinelab_app
   PUBLIC kinelab_scenes kinelab_render
-  PRIVATE imgui_backends CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb Threads::Threads)
+  PRIVATE imgui_backends CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::stb TBB::tbb Threads::Threads)
 
 add_executable(kinelab main.cpp)
 kinelab_warnings(kinelab)
