@@ -67,8 +67,16 @@ HeadlessContext::HeadlessContext() {
       "cannot draw: EGL offers no OpenGL 3.3 context; install libegl-mesa0 and libgl1-mesa-dri");
 }
 
+void HeadlessContext::enter() {
+  eglBindAPI(EGL_OPENGL_API);
+  if (!eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, context_))
+    throw std::runtime_error("cannot draw: the OpenGL context has been lost");
+}
+
+void HeadlessContext::leave() { eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT); }
+
 HeadlessContext::~HeadlessContext() {
-  eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+  leave();
   eglDestroyContext(display_, context_);
 }
 

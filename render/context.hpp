@@ -18,6 +18,10 @@ class HeadlessContext {
   HeadlessContext& operator=(const HeadlessContext&) = delete;
   ~HeadlessContext();
 
+  // To move it to another thread: leave() on this one, and then enter() there.
+  void enter();
+  void leave();
+
  private:
   void* display_ = nullptr;
   void* context_ = nullptr;

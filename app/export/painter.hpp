@@ -18,6 +18,7 @@ class Painter {
   void draw(const Shot& shot, bool transparent);
   // The image must have the size that was drawn.
   void read(sim::Image& image) { renderer_.read_pixels(image.bytes, image.channels); }
+  render::HeadlessContext& context() { return context_; }
 
  private:
   render::HeadlessContext context_;

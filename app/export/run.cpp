@@ -41,7 +41,7 @@ void Playback::show(std::int64_t frame) {
     if (orbit_.press_key(press.key, simulation.scene().framing(simulation.settings()))) {
       recording_.camera.clear();  // as in the window, the keys take the camera over
     } else if (!simulation.apply(event_of_key(press.key))) {
-      warn(fmt::format("the key '{}' does nothing in a run of {}", press.key, recording_.scene));
+      warn_of_idle_key(press.key, recording_);
     }
   }
   try {

@@ -31,7 +31,10 @@ struct DoublePendulumParameters : SwingParameters {
   Number mass2 = scene.number("mass2", 1, "kg", "Of the lower bob").slider(0.3, 5).valid(1e-9, 1e9);
 };
 
-class DoublePendulum : public SceneOf<DoublePendulum>, public Draggable, public HasBody {
+class DoublePendulum : public SceneOf<DoublePendulum>,
+                       public Draggable,
+                       public HasBody,
+                       public CountsEvaluations {
  public:
   static inline const DoublePendulumParameters param;
 
@@ -48,10 +51,10 @@ class DoublePendulum : public SceneOf<DoublePendulum>, public Draggable, public 
   void step(const Settings& settings) override {
     if (held_link_) return;
     const int substeps = param.substep_count(settings);
-    const sim::Method method = param.method(settings);
+    const sim::SwingMethod method = param.method(settings);
     const double h = settings[param.dt] / substeps;
     for (Copy& copy : copies_) {
-      for (int i = 0; i < substeps; ++i) pendulum_.step(method, copy.swing, h, integrator_);
+      copy.evaluations += advance_swing(pendulum_, method, copy.swing, h, substeps, integrator_);
       copy.trail.add(bobs(copy)[1], settings[param.trail]);
     }
   }
@@ -104,6 +107,18 @@ class DoublePendulum : public SceneOf<DoublePendulum>, public Draggable, public 
     return Body{{glm::vec3(0), bobs(copies_[0])[0], bobs(copies_[0])[1]}, {}, {{0, 1}, {1, 2}}};
   }
 
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                   std::size_t /*piece*/) const override {
+    const sim::Swing<2>& own = copies_[0].swing;
+    std::vector<glm::vec3> result{glm::vec3(0)};
+    for (const int link : {0, 1})
+      result.push_back(result.back() +
+                       swing::rod_velocity(own.theta[link], own.omega[link], pendulum_.length[link]));
+    return result;
+  }
+
+  std::int64_t evaluations() const override { return copies_[0].evaluations; }
+
   std::size_t heap_bytes() const override {
     return sim::bytes_of(copies_) + copies_.size() * copies_[0].trail.heap_bytes();
   }
@@ -112,6 +127,7 @@ class DoublePendulum : public SceneOf<DoublePendulum>, public Draggable, public 
   struct Copy {
     sim::Swing<2> swing;
     Trail trail;
+    std::int64_t evaluations = 0;
   };
 
   void start(sim::Swing<2> swing, const Settings& settings) {
@@ -149,6 +165,7 @@ SceneType double_pendulum_scene() {
                   {"energy", "J", "Zero at rest"},
                   {"separation", "m", "Between the tips of the first and last copies"}};
   scene.plots = {{"Energy", {"energy"}}, {"Phase portrait", {"omega1"}, "theta1"}};
+  scene.yardsticks = {{"theta1"}, {"theta2"}};
   scene.presets = {{"calm",
                     "Small swings are not chaotic",
                     {{"theta1_0", "0.5"}, {"theta2_0", "0.7"}, {"spread", "0.01"}}},

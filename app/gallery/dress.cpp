@@ -172,6 +172,17 @@ class Dress : public SceneOf<Dress>,
   void drag(const Pointer& pointer, Settings& /*settings*/) override { inner_.apply(Drag{pointer}); }
   void release() override { inner_.apply(Release{}); }
   Body body(const Settings& /*settings*/) const override { return inner<HasBody>().body(inner_.settings()); }
+  std::vector<Piece> pieces() const override { return inner<HasBody>().pieces(); }
+  std::vector<glm::vec3> positions(const Settings& /*settings*/, std::size_t piece) const override {
+    return inner<HasBody>().positions(inner_.settings(), piece);
+  }
+  std::vector<glm::uvec3> triangles(const Settings& /*settings*/, std::size_t piece) const override {
+    return inner<HasBody>().triangles(inner_.settings(), piece);
+  }
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                   std::size_t piece) const override {
+    return inner<HasBody>().velocities(inner_.settings(), piece);
+  }
   std::vector<sim::MovingMesh> meshes(const Settings& /*settings*/) const override {
     return inner<HasMeshes>().meshes(inner_.settings());
   }

@@ -187,6 +187,13 @@ class Particles : public SceneOf<Particles>, public TakesKeys, public Draggable,
     return points;
   }
 
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                   std::size_t /*piece*/) const override {
+    std::vector<glm::vec3> result(system_.size());
+    for (std::size_t i = 0; i < result.size(); ++i) result[i] = system_.velocity(i);
+    return result;
+  }
+
   std::size_t heap_bytes() const override { return system_.heap_bytes(); }
 
  private:

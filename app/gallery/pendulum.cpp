@@ -22,7 +22,11 @@ struct PendulumParameters : SwingParameters {
       scene.toggle("side_by_side", true, "Show the three Euler methods beside the chosen one");
 };
 
-class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, public HasBody {
+class Pendulum : public SceneOf<Pendulum>,
+                 public TakesKeys,
+                 public Draggable,
+                 public HasBody,
+                 public CountsEvaluations {
  public:
   static inline const PendulumParameters param;
 
@@ -43,8 +47,8 @@ class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, p
     for (Bob& bob : bobs_) {
       try {
         sim::Swing<1> swing = bob.swing;
-        for (int i = 0; i < substeps && !bob.has_failed; ++i)
-          pendulum_.step(bob.method, swing, settings[param.dt] / substeps, integrator_);
+        bob.evaluations += advance_swing(pendulum_, bob.method, swing, settings[param.dt] / substeps,
+                                         bob.has_failed ? 0 : substeps, integrator_);
         bob.swing = swing;
       } catch (const sim::Diverged&) {
         if (&bob == bobs_.data()) throw;
@@ -81,12 +85,13 @@ class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, p
   void draw(const Settings& settings, render::DrawList& list) const override {
     using namespace render::palette;
     const render::Color colors[] = {red, green, teal, orange, violet, blue};
+    const render::Color gold = glm::mix(orange, cream, 0.35F);
     const glm::vec3 exact =
         swing::rod(pendulum_.exact_theta(start_, time_), pendulum_.length) - glm::vec3(0, 0, 0.2F * length());
     list.stage.ground = false;
     list.legend.add() = {"exact solution", grey};
     for_each_shown(settings, [&](const Bob& bob, glm::vec3 pivot) {
-      const render::Color& color = colors[static_cast<int>(bob.method)];
+      const render::Color& color = bob.method.custom ? gold : colors[static_cast<int>(bob.method.named)];
       const glm::vec3 at = pivot + swing::rod(bob.swing.theta[0], pendulum_.length);
       list.lines.push_back({pivot, pivot + exact, grey, 2});
       list.spheres.push_back({pivot + exact, 0.075F * length(), grey});
@@ -95,7 +100,7 @@ class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, p
       list.spheres.push_back({at, 0.11F * length(), color});
       bob.trail.draw(render::faded(color, 0.7F), 4, list, pivot);
       render::Label& label = list.labels.add();
-      label.text = sim::method_names[static_cast<int>(bob.method)];
+      label.text = bob.method.name();
       if (bob.has_failed) label.text += " failed";
       label.position = pivot - glm::vec3(0, 1.35F * length(), 0);
     });
@@ -115,6 +120,14 @@ class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, p
     return Body{{glm::vec3(0), swing::rod(bobs_[0].swing.theta[0], pendulum_.length)}, {}, {{0, 1}}};
   }
 
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                   std::size_t /*piece*/) const override {
+    const sim::Swing<1>& own = bobs_[0].swing;
+    return {{glm::vec3(0), swing::rod_velocity(own.theta[0], own.omega[0], pendulum_.length)}};
+  }
+
+  std::int64_t evaluations() const override { return bobs_[0].evaluations; }
+
   std::size_t heap_bytes() const override {
     std::size_t sum = 0;
     for (const Bob& bob : bobs_) sum += bob.trail.heap_bytes();
@@ -123,10 +136,11 @@ class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, p
 
  private:
   struct Bob {
-    Method method;
+    sim::SwingMethod method;
     sim::Swing<1> swing;
     Trail trail;
     bool has_failed = false;
+    std::int64_t evaluations = 0;
   };
   static constexpr float spacing = 2.25F;  // rod lengths
 
@@ -152,7 +166,7 @@ class Pendulum : public SceneOf<Pendulum>, public TakesKeys, public Draggable, p
   sim::Pendulum pendulum_;
   // The chosen method, and then the three that it is compared with.
   std::array<Bob, 4> bobs_{
-      {{}, {Method::explicit_euler}, {Method::semi_implicit_euler}, {Method::implicit_euler}}};
+      {{}, {{Method::explicit_euler}}, {{Method::semi_implicit_euler}}, {{Method::implicit_euler}}}};
   sim::Swing<1> start_;
   double time_ = 0;                   // s since start_
   std::optional<glm::vec3> held_at_;  // the pivot of the bob that is being dragged
@@ -180,6 +194,7 @@ SceneType pendulum_scene() {
       {"energy_implicit", "J", "Under implicit Euler"}};
   scene.plots = {{"Energy", {"energy_explicit", "energy_semi_implicit", "energy_implicit", "energy"}},
                  {"Phase portrait", {"omega"}, "theta"}};
+  scene.yardsticks = {{"theta", "theta_exact"}};
   scene.presets = {{"near-the-top",
                     "A swing of 178 degrees, with RK4",
                     {{"theta0", "3.1"}, {"integrator", "rk4"}, {"side_by_side", "false"}}},

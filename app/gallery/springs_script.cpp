@@ -79,6 +79,13 @@ class SpringsScene : public SceneOf<SpringsScene>, public Playable, public HasCa
     return result;
   }
 
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                   std::size_t /*piece*/) const override {
+    std::vector<glm::vec3> result;
+    for (const auto& ball : world_.balls) result.emplace_back(ball.velocity);
+    return result;
+  }
+
   std::vector<std::string> warnings() const override { return script_->header.warnings; }
 
   std::size_t heap_bytes() const override {

@@ -3,26 +3,25 @@
 #include <cmath>
 
 #include "app/scene/scene.hpp"
-#include "sim/ode/integrator.hpp"
+#include "sim/ode/swing_method.hpp"
 
 // What the two pendulum scenes share.
 namespace kinelab::app {
 
 struct SwingParameters : Parameters {
   SwingParameters(std::string_view first_integrator, int first_substeps) {
-    std::vector<std::string> choices(sim::method_names.begin(), sim::method_names.end());
-    choices.emplace_back("auto");
-    integrator =
-        scene.in("Motion").choice("integrator", first_integrator, choices,
-                                  "The method; auto is RK4, in steps of at most 2 ms unless substeps is set");
+    integrator = scene.in("Motion").integrator(
+        first_integrator, {}, "auto",
+        "The method; auto is RK4, in steps of at most 2 ms unless substeps is set");
     gravity = scene.number("gravity", 9.81, "m/s²", "Downward").slider(0, 30).non_negative().keys("5", "6");
     dt = scene.time_step();
     substeps = scene.substeps(first_substeps);
   }
 
-  sim::Method method(const Settings& settings) const {
-    return settings[integrator] == "auto" ? sim::Method::rk4
-                                          : static_cast<sim::Method>(settings.index(integrator));
+  sim::SwingMethod method(const Settings& settings) const {
+    if (auto custom = settings.custom_integrator(settings[integrator])) return {.custom = std::move(custom)};
+    return {settings[integrator] == "auto" ? sim::Method::rk4
+                                           : static_cast<sim::Method>(settings.index(integrator))};
   }
 
   int substep_count(const Settings& settings) const {
@@ -40,6 +39,11 @@ namespace swing {
 // From a rod's pivot to its bob.
 inline glm::vec3 rod(double theta, double length) {
   return length * glm::dvec3(std::sin(theta), -std::cos(theta), 0);
+}
+
+// Of its bob, relative to its pivot.
+inline glm::vec3 rod_velocity(double theta, double omega, double length) {
+  return omega * length * glm::dvec3(std::cos(theta), std::sin(theta), 0);
 }
 
 // The angle of a rod that points from the pivot to the mouse.

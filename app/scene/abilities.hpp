@@ -90,6 +90,31 @@ struct HasBody {
   // A scene file may describe none.
   virtual bool has_body() const { return true; }
   virtual Body body(const Settings& settings) const = 0;
+
+  // The same as arrays, for Python and `converge`. A scene file has a piece for each body and character.
+  struct Piece {
+    std::string name;
+    bool is_character = false;
+  };
+  virtual std::vector<Piece> pieces() const { return {{"body"}}; }
+  virtual std::vector<glm::vec3> positions(const Settings& settings, std::size_t /*piece*/) const {
+    return body(settings).vertices;
+  }
+  virtual std::vector<glm::uvec3> triangles(const Settings& settings, std::size_t /*piece*/) const {
+    return body(settings).triangles;
+  }
+  // What is posed and not simulated has none.
+  virtual std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                           std::size_t /*piece*/) const {
+    return {};
+  }
+};
+
+// For a scene whose cost `converge` can count, and need not time.
+struct CountsEvaluations {
+  virtual ~CountsEvaluations() = default;
+  // Of the acceleration, by the chosen integrator for one pendulum, since the scene started.
+  virtual std::int64_t evaluations() const = 0;
 };
 
 // The bodies one by one, for --gltf. A scene with neither this nor characters has its Body written as one

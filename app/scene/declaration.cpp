@@ -4,6 +4,7 @@
 
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
+#include "sim/ode/integrator.hpp"
 
 namespace kinelab::app {
 
@@ -79,6 +80,20 @@ Declared<Handle<int>> Declaration::substeps(int initial) {
   return integer("substeps", initial, "Equal parts of a step; 0 takes as many as the method needs")
       .log_slider(0, 200)
       .valid(0, 10'000'000);
+}
+
+Declared<ChoiceHandle> Declaration::integrator(std::string_view initial, std::vector<std::string> before,
+                                               std::string_view after, std::string_view help) {
+  before.insert(before.end(), sim::method_names.begin(), sim::method_names.end());
+  before.emplace_back(after);
+  auto declared = choice("integrator", initial, std::move(before), help);
+  declared->aliases = {{"euler", "explicit-euler"}};
+  return declared;
+}
+
+std::string Declaration::solver_name(std::string_view parameter) const {
+  const bool is_in_world = parameter == "dt" || parameter == "substeps" || parameter == "integrator";
+  return (scene_file && is_in_world ? "world." : "") + std::string(parameter);
 }
 
 const Parameter* Declaration::find(std::string_view parameter) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kinelab/custom_integrator.hpp>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,6 +17,12 @@ struct Key {
 // A number that the scene reports each frame, for plots and CSV.
 struct Probe {
   std::string name, unit, help;
+};
+
+// A probe by which `converge` judges a run.
+struct Yardstick {
+  std::string probe;
+  std::string exact;  // the probe that has its closed form, if there is one
 };
 
 // A plot that the window opens with.
@@ -43,8 +50,10 @@ struct Declaration {
   std::vector<Key> keys;  // those that TakesKeys::press_key handles; a parameter declares its own
   std::vector<Probe> probes;
   std::vector<Plot> plots;
+  std::vector<Yardstick> yardsticks;  // with none, a run is judged by the positions of its bodies
   std::vector<Preset> presets;
   std::shared_ptr<const SceneFile> scene_file;  // that all this came from, unless the scene is built in
+  std::shared_ptr<const sim::CustomIntegrator> custom_integrator;  // a choice of `integrator`, by its name
 
   // The heading of the parameters added from now on. The window starts with the first two groups open.
   std::string group;
@@ -76,6 +85,9 @@ struct Declaration {
   // `dt` and `substeps`. Every scene that is not Playable has the first.
   Declared<Handle<double>> time_step();
   Declared<Handle<int>> substeps(int initial = 0);
+  // `integrator`: a choice of the textbook methods, with any others before and after them.
+  Declared<ChoiceHandle> integrator(std::string_view initial, std::vector<std::string> before,
+                                    std::string_view after, std::string_view help);
 
   // Adds a parameter that is described in full. H must suit its kind.
   template <class H>
@@ -96,6 +108,9 @@ struct Declaration {
   const Parameter& operator[](AnyHandle handle) const { return parameters.at(handle.place()); }
   // For a name that a user gave. Null if there is none.
   const Parameter* find(std::string_view parameter) const;
+  // A scene file has `dt`, `substeps` and `integrator` in its world, as `world.dt`. Other names stay as they
+  // are.
+  std::string solver_name(std::string_view parameter) const;
   // Throws sim::InputError, with the nearest name, if there is none of this one.
   const Preset& preset(std::string_view preset_name) const;
 };

@@ -51,6 +51,8 @@ std::string parse_choice(const Parameter& parameter, std::string_view text) {
   for (const std::string& choice : parameter.choices) {
     if (sim::equal_ignoring_case(choice, text)) return choice;
   }
+  if (const auto alias = parameter.aliases.find(sim::lower_case(text)); alias != parameter.aliases.end())
+    return alias->second;
   throw sim::InputError(fmt::format("{} is not one of {}{}", sim::in_quotes(text),
                                     fmt::join(parameter.choices, ", "),
                                     sim::suggestion(text, parameter.choices)));

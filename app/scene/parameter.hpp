@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -41,8 +42,9 @@ struct Parameter {
   std::string unit;
   std::string help;
   std::string group;
-  std::vector<std::string> choices;  // of a choice; for text, values to offer
-  std::vector<std::string> parts;    // of a list whose numbers each get a named slider; one number sets all
+  std::vector<std::string> choices;            // of a choice; for text, values to offer
+  std::map<std::string, std::string> aliases;  // other names, in lower case, for some of the choices
+  std::vector<std::string> parts;  // of a list whose numbers each get a named slider; one number sets all
 
   // The reach of the slider and the keys. --set takes any valid value.
   double slider_min = 0, slider_max = 1;

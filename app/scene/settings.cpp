@@ -35,6 +35,11 @@ int Settings::index(ChoiceHandle handle) const {
   return static_cast<int>(std::ranges::find(choices, (*this)[handle]) - choices.begin());
 }
 
+std::shared_ptr<const sim::CustomIntegrator> Settings::custom_integrator(std::string_view choice) const {
+  const auto& offered = declaration_->custom_integrator;
+  return offered && offered->name() == choice ? offered : nullptr;
+}
+
 std::size_t Settings::heap_bytes() const {
   std::size_t sum = sim::bytes_of(values_);
   for (const Value& value : values_) {

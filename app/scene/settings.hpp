@@ -29,6 +29,8 @@ class Settings {
   int index(ChoiceHandle handle) const;
   // For a name that a user gave and that is known to be declared; if it is not, it throws std::logic_error.
   const Value& named(std::string_view name) const;
+  // The user's own integrator if this choice names it, and else null.
+  std::shared_ptr<const sim::CustomIntegrator> custom_integrator(std::string_view choice) const;
   std::uint64_t seed() const { return seed_; }
 
   // For a scene that changes its own setting. The value is not checked.

@@ -21,6 +21,8 @@ struct Part {
   std::size_t selects_from = 0, held_by = 0;  // other parts, such as a wearer; the first is the world
 
   ThingKind::Id kind() const { return thing->kind->id; }
+  // Whether it has vertices of its own to export.
+  bool is_piece() const { return thing->kind->is_body() || character; }
 };
 
 // A part for each thing, in the same order. Throws sim::InputError with the file and line.

@@ -113,6 +113,7 @@ void declare_columns(const Settings& settings, Declaration& scene) {
     const Probe of = probes[column_named_by({settings, thing}, std::span(probes).first(measured))];
     probes.push_back({thing.name + ".value", of.unit, "What " + of.name + " should be"});
     probes.push_back({thing.name + ".error", of.unit, of.name + " less that"});
+    scene.yardsticks.push_back({of.name, thing.name + ".value"});
     if (scene.plots.size() < most_plots)
       scene.plots.push_back({thing.name, {of.name, thing.name + ".value"}});
   }

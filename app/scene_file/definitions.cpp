@@ -199,7 +199,8 @@ sim::WorldDef world_def(const ThingValues& values) {
           .integrator = values.text("integrator"),
           .substeps = static_cast<int>(values.number("substeps")),
           .may_sleep = values.on("sleep"),
-          .prefers_accuracy = true};
+          .prefers_accuracy = true,
+          .custom_integrator = values.settings().custom_integrator(values.text("integrator"))};
 }
 
 sim::BodyDef body_def(const ThingValues& values, const MeshFile* mesh) {

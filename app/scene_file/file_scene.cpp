@@ -7,6 +7,7 @@
 #include "app/scene_file/doubts.hpp"
 #include "app/scene_file/fabric_keys.hpp"
 #include "app/scene_file/obj_groups.hpp"
+#include "app/scene_file/pieces.hpp"
 #include "app/scene_file/solid_shape.hpp"
 #include "app/scene_file/view.hpp"
 #include "sim/io/text.hpp"
@@ -157,11 +158,19 @@ class FileScene : public SceneOf<FileScene>,
     measure_columns(settings, parts(), world_, readings.all());
   }
 
-  bool has_body() const override {
-    return std::ranges::any_of(
-        parts(), [](const Part& part) { return part.thing->kind->is_body() || part.character; });
-  }
+  bool has_body() const override { return std::ranges::any_of(parts(), &Part::is_piece); }
   Body body(const Settings& settings) const override { return grouped_bodies(settings, parts(), world_); }
+  std::vector<Piece> pieces() const override { return pieces_of(parts()); }
+  std::vector<glm::vec3> positions(const Settings& settings, std::size_t piece) const override {
+    return piece_positions(settings, piece_at(parts(), piece), world_);
+  }
+  std::vector<glm::uvec3> triangles(const Settings& /*settings*/, std::size_t piece) const override {
+    return piece_triangles(piece_at(parts(), piece), world_);
+  }
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& /*settings*/,
+                                                   std::size_t piece) const override {
+    return piece_velocities(piece_at(parts(), piece), world_);
+  }
   std::vector<sim::MovingMesh> meshes(const Settings& settings) const override {
     render::DrawList drawn;
     draw(settings, drawn);

@@ -7,7 +7,6 @@
 #include "app/scene_file/colors.hpp"
 #include "app/scene_file/fabric_keys.hpp"
 #include "sim/fabric/wardrobe.hpp"
-#include "sim/ode/integrator.hpp"
 
 namespace kinelab::app {
 
@@ -118,11 +117,8 @@ ThingKind world_kind() {
   k.toggle("ground", true, "Whether there is a ground, at y = 0");
   k.number("friction", 0.5, "", "The ground's").slider(0, 1.5).non_negative();
   k.toggle("self_collision", true, "Whether a body meets itself; different things always meet");
-  std::vector<std::string> integrators{"auto"};
-  integrators.insert(integrators.end(), sim::method_names.begin(), sim::method_names.end());
-  integrators.emplace_back("xpbd");
-  k.choice("integrator", "auto", integrators,
-           "auto is always stable; the others are the textbook methods. Cloth has its own solver");
+  k.integrator("auto", {"auto"}, "xpbd",
+               "auto is always stable; the others are the textbook methods. Cloth has its own solver");
   k.time_step();
   k.substeps();
   k.toggle("sleep", false, "Stop stepping once nothing has moved 0.5 mm in half a second");

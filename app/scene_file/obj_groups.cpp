@@ -5,6 +5,7 @@
 #include "app/scene/moving_mesh.hpp"
 #include "app/scene_file/file_character.hpp"
 #include "app/scene_file/geometries.hpp"
+#include "app/scene_file/pieces.hpp"
 
 namespace kinelab::app {
 
@@ -51,10 +52,7 @@ class ObjGroups : public ObjLayout {
     const sim::ObjSurface& surface = group.mesh->surface;
     sim::ObjFile file = surface.file;
     std::erase_if(file.labels, [](const auto& label) { return label.second.starts_with('o'); });
-    for (std::size_t i = 0; i < file.vertices.size(); ++i) {
-      const int point = surface.point_of_vertex[i];
-      file.vertices[i] = point >= 0 ? points[point] : group.placement.apply(file.vertices[i]);
-    }
+    std::ranges::copy(positions_in_file_order(surface, points, group.placement), file.vertices.begin());
     return file;
   }
 };
@@ -83,7 +81,7 @@ Body grouped_bodies(const Settings& settings, std::span<const Part> parts, const
   Body all;
   auto layout = std::make_shared<ObjGroups>();
   for (const Part& part : parts) {
-    if (!part.thing->kind->is_body() && !part.character) continue;
+    if (!part.is_piece()) continue;
     Body own = body_alone(part, world);
     const auto first = static_cast<unsigned>(all.vertices.size());
     all.vertices.insert(all.vertices.end(), own.vertices.begin(), own.vertices.end());

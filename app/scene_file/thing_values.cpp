@@ -32,13 +32,13 @@ render::Color ThingValues::color() const {
 const Thing& ThingValues::named_by(std::string_view key, bool (*accepts)(const ThingKind&),
                                    std::string_view wanted) const {
   const std::string& name = text(key);
-  const Thing* const found = file_.find(name);
+  const Thing* const found = file().find(name);
   if (found != nullptr && accepts(*found->kind)) return *found;
   if (found != nullptr)
     fail(key, fmt::format("{} is a {}, and this takes {}", sim::in_quotes(name), found->kind->name, wanted));
   if (name.empty()) fail(key, fmt::format("this is missing; it takes the name of {}", wanted));
   std::vector<std::string> names;
-  for (const Thing& other : file_.things) {
+  for (const Thing& other : file().things) {
     if (accepts(*other.kind)) names.push_back(other.name);
   }
   fail(key, fmt::format("nothing is named {}{}", sim::in_quotes(name), sim::suggestion(name, names)));
@@ -65,8 +65,8 @@ void ThingValues::check() const {
 std::string ThingValues::located(std::string_view key, std::string_view message) const {
   const int line =
       !key.empty() && is_written(key) ? thing_.lines[thing_.place_of(key)] : std::max(thing_.line, 1);
-  return fmt::format("{}:{}: {}{}{}: {}", file_.path.string(), line, thing_.name, key.empty() ? "" : ".", key,
-                     message);
+  return fmt::format("{}:{}: {}{}{}: {}", file().path.string(), line, thing_.name, key.empty() ? "" : ".",
+                     key, message);
 }
 
 }  // namespace kinelab::app

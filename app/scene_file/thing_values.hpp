@@ -11,11 +11,12 @@ namespace kinelab::app {
 class ThingValues {
  public:
   ThingValues(const Settings& settings, const Thing& thing)
-      : file_(*settings.declaration().scene_file),
+      : settings_(settings),
         thing_(thing),
         values_(settings.values().subspan(thing.first_parameter, thing.values.size())) {}
 
-  const SceneFile& file() const { return file_; }
+  const Settings& settings() const { return settings_; }
+  const SceneFile& file() const { return *settings_.declaration().scene_file; }
   const Thing& thing() const { return thing_; }
   ThingKind::Id kind() const { return thing_.kind->id; }
   std::span<const Value> all() const { return values_; }
@@ -60,7 +61,7 @@ class ThingValues {
  private:
   const Value& at(std::string_view key) const { return values_[thing_.place_of(key)]; }
 
-  const SceneFile& file_;
+  const Settings& settings_;
   const Thing& thing_;
   std::span<const Value> values_;
 };

@@ -51,14 +51,15 @@ void Player::show_frame(std::int64_t frame, double fps, std::span<const StampedE
   simulation.sample(static_cast<double>(frame) / fps);
 }
 
+std::string key_named(std::string_view text) { return text == "=" ? "+" : sim::lower_case(text); }
+
 Press parse_press(std::string_view text) {
   const std::size_t at = text.rfind('@');
   if (at == std::string_view::npos) {
     throw sim::InputError(fmt::format("--press takes KEY@FRAME, such as r@0, not {}", sim::in_quotes(text)));
   }
-  Press press{sim::lower_case(text.substr(0, at)), sim::parse_integer(text.substr(at + 1))};
+  Press press{key_named(text.substr(0, at)), sim::parse_integer(text.substr(at + 1))};
   if (press.frame < 0) throw sim::InputError("--press takes a frame from 0 on");
-  if (press.key == "=") press.key = "+";
   return press;
 }
 
@@ -81,6 +82,10 @@ void warn_of_late_presses(std::span<const Press> presses, std::int64_t frames) {
     if (frame >= frames - 1)
       warn(fmt::format("--press {}@{} has no effect, since no frame comes after that", key, frame));
   }
+}
+
+void warn_of_idle_key(std::string_view key, const Recording& recording) {
+  warn(fmt::format("the key '{}' does nothing in a run of {}", key, recording.scene));
 }
 
 Event event_of_key(const std::string& key) {

@@ -24,6 +24,8 @@ struct Press {
   std::int64_t frame;
 };
 
+// As a user may write it.
+std::string key_named(std::string_view text);
 // Reads KEY@FRAME. Throws sim::InputError.
 Press parse_press(std::string_view text);
 // Throws sim::InputError for a key that no scene has, and that the recording's scene file cannot have.
@@ -31,6 +33,7 @@ void require_known_keys(std::span<const Press> presses, const Recording& recordi
 
 // Of those that no frame comes after, in a run of this many.
 void warn_of_late_presses(std::span<const Press> presses, std::int64_t frames);
+void warn_of_idle_key(std::string_view key, const Recording& recording);
 
 // What a key that is neither the camera's nor the window's means to a scene.
 Event event_of_key(const std::string& key);

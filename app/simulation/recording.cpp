@@ -6,6 +6,7 @@
 
 #include "app/scene/registry.hpp"
 #include "app/scene_file/toml_file.hpp"
+#include "app/simulation/custom_integrator.hpp"
 #include "app/simulation/first_defaults.hpp"
 #include "app/simulation/scene_copy.hpp"
 #include "app/simulation/simulation.hpp"
@@ -233,7 +234,17 @@ std::string Recording::Source::located(int line, std::string_view cause) const {
 }
 
 std::shared_ptr<const SceneType> Recording::type() const {
-  return file ? std::make_shared<const SceneType>(scene_type_of(file)) : shared_scene_type(scene);
+  auto own = file ? std::make_shared<const SceneType>(scene_type_of(file)) : shared_scene_type(scene);
+  return integrator ? std::make_shared<const SceneType>(with_custom_integrator(*own, integrator)) : own;
+}
+
+Recording start_of(const Settings& settings, std::vector<Assignment> assignments) {
+  const Declaration& scene = settings.declaration();
+  return {.scene = scene.name,
+          .assignments = std::move(assignments),
+          .seed = settings.seed(),
+          .file = scene.scene_file,
+          .integrator = scene.custom_integrator};
 }
 
 Recording start_of(std::shared_ptr<const SceneFile> file) {
@@ -259,6 +270,8 @@ Orbit Recording::orbit_at(std::int64_t step) const {
 }
 
 void save_recording(const Recording& recording, const fs::path& path) {
+  if (recording.integrator)
+    throw sim::InputError(fmt::format("a recording cannot hold {}", recording.integrator->name()));
   sim::OutputFile file(path);
   const std::shared_ptr<const SceneType> type = recording.type();
   const Writer writer{type->declaration, fs::absolute(path).parent_path()};

@@ -32,6 +32,7 @@ struct Recording {
   double duration = 0;               // s; 0 for a run that has not begun
   Source source;
   std::shared_ptr<const SceneFile> file;  // unless the scene is built in; `scene` is then its path
+  std::shared_ptr<const sim::CustomIntegrator> integrator;  // which cannot be saved
 
   // Throws sim::InputError if there is no such scene.
   std::shared_ptr<const SceneType> type() const;
@@ -41,6 +42,9 @@ struct Recording {
 
 // A run of the file that has not begun.
 Recording start_of(std::shared_ptr<const SceneFile> file);
+
+// A run of the same scene, with its seed and any custom integrator, that has not begun.
+Recording start_of(const Settings& settings, std::vector<Assignment> assignments);
 
 // Those that an event makes, if any.
 std::vector<Assignment> assignments_of(const Event& event);

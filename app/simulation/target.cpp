@@ -12,6 +12,32 @@
 
 namespace kinelab::app {
 
+namespace {
+
+void add_preset(const Declaration& scene, const std::string& preset, std::vector<Assignment>& assignments) {
+  for (const Assignment& set : scene.preset(preset).assignments) {
+    for (const Assignment& earlier : assignments) {
+      if (earlier.name != set.name || !names_a_file(scene, earlier)) continue;
+      throw sim::InputError(
+          fmt::format("the preset {} has its own subject, and would ignore {}; leave out one of them",
+                      sim::in_quotes(preset), earlier.value));
+    }
+    assignments.push_back(set);
+  }
+}
+
+}  // namespace
+
+Recording with_options(Recording start, const StartOptions& options) {
+  const std::shared_ptr<const SceneType> type = start.type();
+  if (!options.preset.empty()) add_preset(type->declaration, options.preset, start.assignments);
+  start.assignments.insert(start.assignments.end(), options.assignments.begin(), options.assignments.end());
+  for (Assignment& assignment : start.assignments)
+    assignment.name = type->declaration.solver_name(assignment.name);
+  start.seed = options.seed.value_or(start.seed);
+  return start;
+}
+
 Recording resolve_target(const std::string& target) {
   const bool is_scene = std::ranges::any_of(
       scene_types(), [&](const SceneType& type) { return type.declaration.name == target; });

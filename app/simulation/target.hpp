@@ -8,4 +8,14 @@ namespace kinelab::app {
 // Throws sim::InputError if it is none of these.
 Recording resolve_target(const std::string& target);
 
+// What a user may ask for besides the target.
+struct StartOptions {
+  std::string preset;
+  std::vector<Assignment> assignments;
+  std::optional<std::uint64_t> seed;
+};
+
+// Throws sim::InputError if the preset does not suit. A wrong assignment comes to light when the run starts.
+Recording with_options(Recording start, const StartOptions& options);
+
 }  // namespace kinelab::app

@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "app/terminal/streams.hpp"
+#include "sim/core/interruption.hpp"
 #include "sim/io/output_file.hpp"
 
 namespace kinelab::app {
@@ -78,6 +79,7 @@ bool was_interrupted() { return is_asked; }
 
 void check_interrupt() {
   if (was_interrupted()) throw Interrupted();
+  sim::Interruption::allow();
 }
 
 void wait_on_interrupt(std::string reason) {

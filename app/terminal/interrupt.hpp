@@ -16,7 +16,7 @@ struct Interrupted : std::runtime_error {
 // check.
 void catch_interrupts();
 bool was_interrupted();
-// Throws Interrupted if a stop was asked for.
+// Throws Interrupted if a stop was asked for. It also allows a sim::Interruption.
 void check_interrupt();
 
 // For work that saves something as it stops: the watchdog says so, and waits for a second interrupt.

@@ -3,10 +3,18 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "app/terminal/interrupt.hpp"
 #include "app/terminal/streams.hpp"
 
 namespace kinelab::app {
+
+namespace {
+
+thread_local std::vector<std::string>* captured_warnings = nullptr;
+
+}  // namespace
 
 Progress::Progress(std::string label, std::int64_t total) : label_(std::move(label)), total_(total) {}
 
@@ -26,7 +34,15 @@ void Progress::advance() {
                    100 * done_ / total_, left / 60, left % 60));
 }
 
-void warn(std::string_view message) { tell(fmt::format("kinelab: warning: {}\n", message)); }
+WarningCapture::WarningCapture(std::vector<std::string>& list)
+    : outer_(std::exchange(captured_warnings, &list)) {}
+
+WarningCapture::~WarningCapture() { captured_warnings = outer_; }
+
+void warn(std::string_view message) {
+  if (captured_warnings == nullptr) return tell(fmt::format("kinelab: warning: {}\n", message));
+  captured_warnings->emplace_back(message);
+}
 
 void warn_of_each(std::span<const std::string> messages) {
   for (const std::string& message : messages) warn(message);

@@ -31,6 +31,18 @@ class Progress {
 void warn(std::string_view message);
 void warn_of_each(std::span<const std::string> messages);
 
+// While it lives, this thread's warnings go into a list, and are not printed.
+class WarningCapture {
+ public:
+  explicit WarningCapture(std::vector<std::string>& list);
+  WarningCapture(const WarningCapture&) = delete;
+  WarningCapture& operator=(const WarningCapture&) = delete;
+  ~WarningCapture();
+
+ private:
+  std::vector<std::string>* outer_;
+};
+
 // Picks out what is new in a list of warnings that grows as a scene runs.
 class NewWarnings {
  public:

@@ -107,10 +107,7 @@ void ParameterPanel::draw_actions(const Settings& settings) {
     for (const Assignment& change : settings.changes()) {
       if (scene.find(change.name)->kind == Kind::file) assignments.insert(assignments.begin(), change);
     }
-    runner_.post([start = Recording{.scene = scene.name,
-                                    .assignments = assignments,
-                                    .seed = settings.seed(),
-                                    .file = scene.scene_file}](Session& session) { session.open(start); });
+    runner_.post([start = start_of(settings, assignments)](Session& session) { session.open(start); });
   };
   ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
   if (ImGui::BeginCombo("##presets", "Presets")) {

@@ -6,6 +6,7 @@
 #include "app/terminal/progress.hpp"
 #include "app/window/interface.hpp"
 #include "sim/core/error.hpp"
+#include "sim/core/interruption.hpp"
 
 namespace kinelab::app {
 
@@ -45,6 +46,7 @@ void draw_frame(Platform& platform, Interface& interface, sim::Image* screenshot
 void show_until_closed(Platform& platform, Interface& interface) {
   int frames_to_settle = 3;  // ImGui needs a few frames to answer a click and to size a window
   while (!interface.is_over() && !was_interrupted()) {
+    sim::Interruption::allow();
     for (const Input& input : platform.wait(frames_to_settle > 0 ? 0.008 : 0.1)) {
       interface.take(input);
       frames_to_settle = 3;
@@ -63,9 +65,9 @@ void show_until_closed(Platform& platform, Interface& interface) {
   }
 }
 
-}  // namespace
-
-void open_window(const Recording& start, const RunOptions& run, const WindowOptions& options) {
+// `present`, if it is given, is where the run starts, and then where it has ended.
+Recording run_window(const Recording& start, const RunOptions& run, const WindowOptions& options,
+                     Player* present) {
   if (!options.shaders.empty() && !std::filesystem::is_directory(options.shaders)) {
     throw sim::InputError(fmt::format("--shaders: there is no folder {}", options.shaders));
   }
@@ -87,12 +89,16 @@ void open_window(const Recording& start, const RunOptions& run, const WindowOpti
   draw_frame(*platform, interface, nullptr);
   if (!options.recording.empty() || screenshot_file)
     wait_on_interrupt("finishing the step, in order to save");
+  if (present != nullptr)
+    runner.post([present](Session& session) { session.workbench().start_at(*present); });
   runner.start(Platform::wake);
   show_until_closed(*platform, interface);
+  if (present != nullptr)
+    runner.post([present](Session& session) { *present = session.workbench().runs()[0].player(); });
 
   sim::Image screenshot;
   for (int frame = 0; screenshot_file && frame < 3; ++frame) draw_frame(*platform, interface, &screenshot);
-  const Recording recording = runner.stop(!was_interrupted());
+  Recording recording = runner.stop(!was_interrupted());
   if (!options.recording.empty()) save_recording(recording, options.recording);
   if (screenshot_file) {
     screenshot_file->write(sim::encode_png(screenshot));
@@ -107,6 +113,19 @@ void open_window(const Recording& start, const RunOptions& run, const WindowOpti
   }
   runner.check();
   if (run.wants_frames()) check_interrupt();
+  return recording;
+}
+
+}  // namespace
+
+void open_window(const Recording& start, const RunOptions& run, const WindowOptions& options) {
+  run_window(start, run, options, nullptr);
+}
+
+void open_window(LiveRun& live) {
+  Player present = live.player();
+  Recording played = run_window(live.recording(), {}, {}, &present);
+  if (played.scene == live.recording().scene) live = {std::move(played), std::move(present)};
 }
 
 }  // namespace kinelab::app

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/export/outputs.hpp"
+#include "app/simulation/live_run.hpp"
 
 namespace kinelab::app {
 
@@ -13,5 +14,8 @@ struct WindowOptions {
 
 // Shows the window until it is closed.
 void open_window(const Recording& start, const RunOptions& run, const WindowOptions& options);
+// The same, going on from where a run is. The run becomes what the window last showed, unless that was
+// another scene.
+void open_window(LiveRun& live);
 
 }  // namespace kinelab::app

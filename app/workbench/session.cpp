@@ -84,6 +84,7 @@ void Session::open(Recording recording) {
 
 void Session::restart_as(Recording recording) {
   recording.seed = simulation().settings().seed();
+  recording.integrator = simulation().declaration().custom_integrator;
   Workbench opened(std::move(recording));
   opened.approach(0);  // a script that diverges on the way must not replace the good one
   replace_run(std::move(opened), orbit_);

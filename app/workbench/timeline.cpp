@@ -18,6 +18,14 @@ Timeline::Timeline(Recording recording, std::size_t budget)
   note_arrival();
 }
 
+void Timeline::start_at(Player present) {
+  player_ = std::move(present);
+  snapshots_.clear();
+  history_ = {};
+  take_snapshot();
+  note_arrival();
+}
+
 bool Timeline::apply(const Event& event) {
   settle();
   if (!player_.simulation.apply(event)) return false;

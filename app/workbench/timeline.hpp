@@ -15,6 +15,9 @@ class Timeline {
   // `budget` is the most bytes that the snapshots may take; the first is kept whatever its size.
   explicit Timeline(Recording recording, std::size_t budget = default_budget);
 
+  // For a run that has come so far elsewhere, by the same recording. It cannot be rewound to before that.
+  void start_at(Player present);
+
   // Applies and records an event at the present. In the past, a changed constant keeps the inputs that came
   // later, so that it is the only difference; any other event replaces them.
   // False if it meant nothing. If it throws sim::InputError, nothing has changed.
@@ -29,6 +32,7 @@ class Timeline {
   bool approach(double time);
 
   const Simulation& simulation() const { return player_.simulation; }
+  const Player& player() const { return player_; }
   // With the duration reached so far.
   const Recording& recording() const { return recording_; }
   bool is_in_past() const { return simulation().time() + simulation().dt() / 2 < recording_.duration; }

@@ -99,10 +99,7 @@ double Workbench::end_time() const {
 }
 
 Recording Workbench::fresh_start() const {
-  return {.scene = simulation().declaration().name,
-          .assignments = simulation().settings().changes(),
-          .seed = simulation().settings().seed(),
-          .file = simulation().declaration().scene_file};
+  return start_of(simulation().settings(), simulation().settings().changes());
 }
 
 std::string Workbench::label(std::size_t run) const {

@@ -22,6 +22,8 @@ class Workbench {
   // A constant that is changed in the past starts a branch. In a branch, constants change in the user's run
   // alone, and all other events go to both. False if the event meant nothing.
   bool apply(Event event);
+  // See Timeline::start_at.
+  void start_at(Player present) { runs_[0].start_at(std::move(present)); }
   // Keeps a copy of the present run as the original.
   void branch();
   // Starts again, once for each value.

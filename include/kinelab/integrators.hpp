@@ -4,6 +4,7 @@
 // systems, and one has its exact solution beside it.
 #pragma once
 
+#include <kinelab/custom_integrator.hpp>
 #include <kinelab/errors.hpp>
 
 #include "sim/ode/integrator.hpp"

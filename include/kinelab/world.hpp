@@ -3,6 +3,7 @@
 
 #include <kinelab/bodies.hpp>
 #include <kinelab/colliders.hpp>
+#include <kinelab/custom_integrator.hpp>
 #include <kinelab/errors.hpp>
 #include <kinelab/pins.hpp>
 #include <memory>
@@ -33,6 +34,8 @@ struct WorldDef {
   // this it takes as many as "auto", which follows a small body closely. Either way, implicit Euler takes
   // one, or as many as contact needs.
   bool prefers_accuracy = false;
+  // Takes the place of `integrator`, and is given as many substeps as a named explicit method.
+  std::shared_ptr<const CustomIntegrator> custom_integrator;
 
   bool operator==(const WorldDef&) const = default;
 };
@@ -130,6 +133,7 @@ class World {
   glm::vec3 velocity(BodyId body, std::size_t particle = 0) const;
   // Replaces the contents with those of all its particles.
   void copy_positions(BodyId body, std::vector<glm::vec3>& positions) const;
+  void copy_velocities(BodyId body, std::vector<glm::vec3>& velocities) const;
   float strain(BodyId body, const Spring& spring) const;   // length/rest − 1, or 0 if it has no rest length
   std::vector<FabricStrain> strains(BodyId fabric) const;  // for each triangle of its shape
   glm::quat orientation(BodyId ball) const;

@@ -1,5 +1,6 @@
 #include "sim/core/parallel.hpp"
 
+#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
@@ -11,7 +12,16 @@
 
 namespace kinelab::sim {
 
+namespace {
+
+// A process that fork() has made lacks TBB's threads, and may have the locks that they held at that moment.
+bool is_forked = false;
+[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+
+}  // namespace
+
 int available_threads() {
+  if (is_forked) return 1;
   const auto allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
   return std::min(tbb::this_task_arena::max_concurrency(), static_cast<int>(allowed));
 }
@@ -24,8 +34,8 @@ void detail::parallel_chunks(std::size_t count, std::size_t chunk,
     const FlushDenormals flush;
     body(i * chunk, i * chunk + std::min(chunk, count - i * chunk));
   };
-  if (runs == 1) return run(0);
-  tbb::parallel_for(std::size_t{0}, runs, run);
+  if (runs > 1 && !is_forked) return tbb::parallel_for(std::size_t{0}, runs, run);
+  for (std::size_t i = 0; i < runs; ++i) run(i);
 }
 
 }  // namespace kinelab::sim

@@ -6,7 +6,9 @@
 #include <numbers>
 
 #include "sim/core/error.hpp"
+#include "sim/core/interruption.hpp"
 #include "sim/core/require.hpp"
+#include "sim/ode/swing_method.hpp"
 
 namespace kinelab::sim {
 
@@ -46,13 +48,15 @@ void angular_acceleration(const DoublePendulum& p, Angles theta, Angles omega, s
 template <class Model, std::size_t links>
 struct SwingSystem {
   const Model& model;
+  std::int64_t evaluations = 0;
 
   double drag() const { return 0; }
-  void accelerate(Angles theta, Angles omega, std::span<double> alpha) const {
+  void accelerate(Angles theta, Angles omega, std::span<double> alpha) {
+    ++evaluations;
     angular_acceleration(model, theta, omega, alpha);
   }
 
-  void solve_implicit(Angles theta, std::span<double> omega, double h) const {
+  void solve_implicit(Angles theta, std::span<double> omega, double h) {
     constexpr int most_iterations = 2000;
     Swing<links> guess;
     std::copy(omega.begin(), omega.end(), guess.omega.begin());
@@ -79,18 +83,31 @@ struct SwingSystem {
 };
 
 template <class Model, std::size_t links>
-void step_swing(const Model& model, Method method, Swing<links>& swing, double h,
-                Integrator<double>& integrator) {
+std::int64_t take_substeps(const Model& model, const SwingMethod& method, Swing<links>& swing, double h,
+                           int substeps, Integrator<double>& integrator) {
   check(model);
   SwingSystem<Model, links> system{model};
-  integrator.step(method, system, swing.theta, swing.omega, h);
-  // Beyond a billion radians a second, an angle keeps too few digits to mean anything.
-  if (!std::all_of(swing.omega.begin(), swing.omega.end(), [](double w) { return std::abs(w) < 1e9; })) {
+  const CustomIntegrator::Acceleration acceleration = [&](Angles x, Angles v, std::span<double> a) {
+    require(x.size() == links && v.size() == links && a.size() == links, "there are {} angles", links);
+    system.accelerate(x, v, a);
+  };
+  for (int i = 0; i < substeps; ++i) {
+    if (i % 4096 == 4095) Interruption::allow();
+    if (method.custom) {
+      method.custom->step(acceleration, {swing.theta, swing.omega, 1}, h);
+    } else {
+      integrator.step(method.named, system, swing.theta, swing.omega, h);
+    }
+    // Beyond a billion radians a second, an angle keeps too few digits to mean anything.
+    if (std::ranges::all_of(swing.omega, [](double w) { return std::abs(w) < 1e9; }) &&
+        std::ranges::all_of(swing.theta, [](double angle) { return std::isfinite(angle); }))
+      continue;
     throw Diverged(
         fmt::format("{} spun the pendulum up without limit at a step of {:.3g} s; lower dt, raise "
                     "substeps or choose another integrator",
-                    method_names[static_cast<int>(method)], h));
+                    method.name(), h));
   }
+  return system.evaluations;
 }
 
 // Jacobi's am(u, k), by the arithmetic–geometric mean (Abramowitz and Stegun, 16.4).
@@ -113,7 +130,7 @@ double jacobi_amplitude(double u, double k) {
 }  // namespace
 
 void Pendulum::step(Method method, Swing<1>& swing, double h, Integrator<double>& integrator) const {
-  step_swing(*this, method, swing, h, integrator);
+  take_substeps(*this, {method}, swing, h, 1, integrator);
 }
 
 double Pendulum::energy(const Swing<1>& swing) const {
@@ -143,7 +160,7 @@ double Pendulum::exact_theta(const Swing<1>& start, double time) const {
 }
 
 void DoublePendulum::step(Method method, Swing<2>& swing, double h, Integrator<double>& integrator) const {
-  step_swing(*this, method, swing, h, integrator);
+  take_substeps(*this, {method}, swing, h, 1, integrator);
 }
 
 double DoublePendulum::energy(const Swing<2>& swing) const {
@@ -153,6 +170,16 @@ double DoublePendulum::energy(const Swing<2>& swing) const {
   return (mass[0] + mass[1]) * (upper_speed * upper_speed / 2 + gravity * rise(0)) +
          mass[1] * (lower_speed * lower_speed / 2 + gravity * rise(1) +
                     upper_speed * lower_speed * std::cos(swing.theta[0] - swing.theta[1]));
+}
+
+std::int64_t advance_swing(const Pendulum& pendulum, const SwingMethod& method, Swing<1>& swing, double h,
+                           int substeps, Integrator<double>& integrator) {
+  return take_substeps(pendulum, method, swing, h, substeps, integrator);
+}
+
+std::int64_t advance_swing(const DoublePendulum& pendulum, const SwingMethod& method, Swing<2>& swing,
+                           double h, int substeps, Integrator<double>& integrator) {
+  return take_substeps(pendulum, method, swing, h, substeps, integrator);
 }
 
 }  // namespace kinelab::sim

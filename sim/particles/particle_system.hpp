@@ -41,7 +41,7 @@ class ParticleSystem {
   // The memory that a copy takes, beside its own size.
   std::size_t heap_bytes() const { return column_count * columns_[x].size() * sizeof(float); }
   glm::vec3 position(std::size_t i) const { return {at(x, i), at(y, i), at(z, i)}; }
-
+  glm::vec3 velocity(std::size_t i) const { return {at(vx, i), at(vy, i), at(vz, i)}; }
   float age(std::size_t i) const { return at(seconds, i); }
   // A random number in [0, 1) that the particles of a burst share.
   float family(std::size_t i) const { return at(tag, i); }

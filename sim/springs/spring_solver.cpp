@@ -58,6 +58,12 @@ void SpringSolver::advance(const Dynamics& dynamics, Scheme scheme, std::span<Pa
   pack(unpacked_.position, unpacked_.velocity, particles.first(network.particles));
 }
 
+void SpringSolver::advance(const Dynamics& dynamics, const CustomIntegrator& integrator,
+                           std::span<PackedParticle> particles, float h, int substeps) {
+  stepper_.advance(dynamics, integrator, unpacked(dynamics.network, particles), h, substeps);
+  pack(unpacked_.position, unpacked_.velocity, particles.first(dynamics.network.particles));
+}
+
 void SpringSolver::advance_slots(const Dynamics& dynamics, std::span<PackedParticle> particles, float h,
                                  int substeps) {
   next_.resize(particles.size());

@@ -23,6 +23,8 @@ class SpringSolver {
   // The particles are the network's, padded to whole vectors.
   void advance(const Dynamics& dynamics, Scheme scheme, std::span<PackedParticle> particles, float h,
                int substeps);
+  void advance(const Dynamics& dynamics, const CustomIntegrator& integrator,
+               std::span<PackedParticle> particles, float h, int substeps);
 
   // A copy of the particles, as the textbook integrators and the wind take them.
   Particles& unpacked(const Network& network, std::span<const PackedParticle> particles);

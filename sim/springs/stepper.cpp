@@ -4,6 +4,7 @@
 #include <complex>
 
 #include "sim/core/denormals.hpp"
+#include "sim/core/interruption.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/core/require.hpp"
 #include "sim/io/text.hpp"
@@ -17,6 +18,18 @@ namespace {
 
 kernels::StateView view_of(Particles& particles) {
   return {particles.position.flat().data(), particles.velocity.flat().data(), particles.position.stride()};
+}
+
+// Between the kernels' floats, an axis at a time, and a custom integrator's doubles, a particle at a time.
+void widen(const Vec3Array& from, std::span<double> to) {
+  for (std::size_t i = 0; i < to.size() / 3; ++i) {
+    for (std::size_t axis = 0; axis < 3; ++axis) to[3 * i + axis] = from.flat()[axis * from.stride() + i];
+  }
+}
+
+void narrow(std::span<const double> from, Vec3Array& to) {
+  for (std::size_t i = 0; i < from.size() / 3; ++i)
+    to.set(i, glm::dvec3(from[3 * i], from[3 * i + 1], from[3 * i + 2]));
 }
 
 // Whether a Runge–Kutta method of this order, which multiplies by the start of exp's series, lets it grow.
@@ -105,26 +118,61 @@ struct Stepper::System {
   }
 };
 
-void Stepper::advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps) {
+bool Stepper::prepare(const Dynamics& dynamics, const Particles& particles, float h, int substeps) {
   require_valid(dynamics, particles);
   require_step(h);
   require_non_negative("substeps", substeps);
-  if (dynamics.network.particles == 0) return;
-  const FlushDenormals flush;
+  if (dynamics.network.particles == 0) return false;
   rings_.resize(dynamics.network.particles / slab_size(dynamics.network) + 1);
-  if (scheme.kind == Scheme::Kind::automatic) return advance_in_slabs(dynamics, particles, h, substeps);
+  return true;
+}
 
-  System system{dynamics, *this};
+template <class Substep>
+void Stepper::repeat(const Dynamics& dynamics, Particles& particles, int substeps, const Substep& substep) {
   const bool has_obstacles = dynamics.obstacles.ground || dynamics.obstacles.solid;
   for (int i = 0; i < substeps; ++i) {
+    if (i % 64 == 63) Interruption::allow();
     if (has_obstacles) next_.position = particles.position;
-    if (scheme.kind == Scheme::Kind::xpbd) {
-      xpbd_.step(dynamics, particles, h);
-    } else {
-      integrator_.step(scheme.method, system, particles.position.flat(), particles.velocity.flat(), h);
-    }
+    substep();
     if (has_obstacles) kernels::collide(dynamics, next_.position, particles);
   }
+}
+
+void Stepper::advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps) {
+  if (!prepare(dynamics, particles, h, substeps)) return;
+  const FlushDenormals flush;
+  if (scheme.kind == Scheme::Kind::automatic) return advance_in_slabs(dynamics, particles, h, substeps);
+  System system{dynamics, *this};
+  repeat(dynamics, particles, substeps, [&] {
+    if (scheme.kind == Scheme::Kind::xpbd) return xpbd_.step(dynamics, particles, h);
+    integrator_.step(scheme.method, system, particles.position.flat(), particles.velocity.flat(), h);
+  });
+}
+
+void Stepper::advance(const Dynamics& dynamics, const CustomIntegrator& integrator, Particles& particles,
+                      float h, int substeps) {
+  if (!prepare(dynamics, particles, h, substeps)) return;
+  const std::size_t length = 3 * dynamics.network.particles;
+  Particles trial = particles;
+  Vec3Array result(particles.position.stride());
+  const CustomIntegrator::Acceleration acceleration = [&](std::span<const double> x,
+                                                          std::span<const double> v, std::span<double> a) {
+    require(x.size() == length && v.size() == length && a.size() == length, "the state has {} numbers",
+            length);
+    narrow(x, trial.position);
+    narrow(v, trial.velocity);
+    System{dynamics, *this}.accelerate(trial.position.flat(), trial.velocity.flat(), result.flat());
+    widen(result, a);
+    for (std::size_t i = 0; i < length; ++i) a[i] -= dynamics.drag * v[i];
+  };
+  std::vector<double> x(length), v(length);
+  repeat(dynamics, particles, substeps, [&] {
+    widen(particles.position, x);
+    widen(particles.velocity, v);
+    integrator.step(acceleration, {x, v, 3}, h);
+    narrow(x, particles.position);
+    narrow(v, particles.velocity);
+  });
 }
 
 void Stepper::advance_in_slabs(const Dynamics& dynamics, Particles& particles, float h, int substeps) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <kinelab/custom_integrator.hpp>
 #include <optional>
 
 #include "sim/ode/integrator.hpp"
@@ -35,10 +36,17 @@ double default_substeps(const Dynamics& dynamics, Scheme scheme, double dt);
 class Stepper {
  public:
   void advance(const Dynamics& dynamics, Scheme scheme, Particles& particles, float h, int substeps);
+  // The integrator sees the state in double precision, which is rounded again after each substep.
+  void advance(const Dynamics& dynamics, const CustomIntegrator& integrator, Particles& particles, float h,
+               int substeps);
 
  private:
   struct System;
 
+  // False if there is nothing to move.
+  bool prepare(const Dynamics& dynamics, const Particles& particles, float h, int substeps);
+  template <class Substep>
+  void repeat(const Dynamics& dynamics, Particles& particles, int substeps, const Substep& substep);
   void advance_in_slabs(const Dynamics& dynamics, Particles& particles, float h, int substeps);
   std::vector<kernels::ForceRing> rings_;  // for each slab
   Particles next_;

@@ -13,7 +13,7 @@ namespace kinelab::sim {
 
 namespace {
 
-[[noreturn]] void diverge(const WorldState& world, std::string_view symptom, double h) {
+std::string advice_for_scheme(const WorldState& world, double h) {
   std::optional<double> stable;
   for (std::size_t i = 0; i < world.bodies.size(); ++i) {
     if (world.bodies[i].network->springs.empty()) continue;
@@ -28,8 +28,14 @@ namespace {
         "its largest stable step here is {:.3g} s; raise substeps, lower dt or choose another integrator",
         *stable);
   }
-  throw Diverged(
-      fmt::format("{} diverged at a step of {:.3g} s ({}): {}", world.scheme.name(), h, symptom, advice));
+  return advice;
+}
+
+[[noreturn]] void diverge(const WorldState& world, std::string_view symptom, double h) {
+  const CustomIntegrator* custom = world.def.custom_integrator.get();
+  throw Diverged(fmt::format("{} diverged at a step of {:.3g} s ({}): {}",
+                             custom != nullptr ? custom->name() : world.scheme.name(), h, symptom,
+                             custom != nullptr ? "raise substeps or lower dt" : advice_for_scheme(world, h)));
 }
 
 }  // namespace

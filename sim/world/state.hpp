@@ -43,7 +43,7 @@ struct Workspace;
 // All that a World is. Whatever never changes is behind a shared pointer, so a copy is cheap.
 struct WorldState {
   WorldDef def;
-  Scheme scheme;
+  Scheme scheme;  // with a custom integrator, the one that it is paced as
 
   PackedParticles particles;  // of the bodies and the colliders, in the order that they were added
   std::vector<Body> bodies;

@@ -7,6 +7,7 @@
 
 #include "sim/core/contact_timer.hpp"
 #include "sim/core/denormals.hpp"
+#include "sim/core/interruption.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/world/calming.hpp"
 #include "sim/world/divergence.hpp"
@@ -55,25 +56,26 @@ void move_ball(const Dynamics& dynamics, PackedParticle& ball, float h) {
 
 void move_bodies(WorldState& world, float h, int substeps) {
   Workspace& work = *world.workspace;
+  const CustomIntegrator* custom = world.def.custom_integrator.get();
   const auto move = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
       const Body& body = world.bodies[i];
+      const std::span particles = std::span(world.particles).subspan(body.first, body.room());
       if (body.kind == Body::Kind::ball) {
-        move_ball(dynamics_of(world, i), world.particles[body.first], h);
+        move_ball(dynamics_of(world, i), particles[0], h);
       } else if (body.kind == Body::Kind::fabric) {
-        work.bodies[i].fabric_solver.advance(std::span(world.particles).subspan(body.first, body.size()),
-                                             substeps);
+        work.bodies[i].fabric_solver.advance(particles.first(body.size()), substeps);
+      } else if (custom != nullptr) {
+        work.bodies[i].solver.advance(dynamics_of(world, i), *custom, particles, h, substeps);
       } else {
-        work.bodies[i].solver.advance(dynamics_of(world, i), world.scheme,
-                                      std::span(world.particles).subspan(body.first, body.room()), h,
-                                      substeps);
+        work.bodies[i].solver.advance(dynamics_of(world, i), world.scheme, particles, h, substeps);
       }
     }
   };
   // A large body shares its own work among the threads. Small ones go to a thread in groups that are worth
   // handing over.
   const std::size_t mean_work = work.body_particles * substeps / world.bodies.size();
-  if (world.bodies.size() < 8) return move(0, world.bodies.size());
+  if (world.bodies.size() < 8 || custom != nullptr) return move(0, world.bodies.size());
   parallel_chunks(world.bodies.size(), 1 + particle_chunk / (mean_work + 1), move);
 }
 
@@ -186,6 +188,7 @@ void take_rounds(WorldState& world, double dt) {
   const double start = world.time, h = world.substep = dt / substeps;
   for (Attachment& attachment : world.attachments) attachment.impulse = glm::vec3(0);
   for (int done = 0, impacts = 0; done < substeps;) {
+    Interruption::allow();
     const int taken = (substeps - done) / rounds_in(world, h, substeps - done);
     const Round round{static_cast<float>(h), taken, start + dt * (done + taken) / substeps,
                       done + taken == substeps, impacts < round_rate::most_retakes_for_impacts};

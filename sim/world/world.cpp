@@ -122,7 +122,7 @@ void World::change(const WorldDef& def) {
   require_amount("the ground's friction", def.ground_friction);
   require_non_negative("substeps", def.substeps);
   require_non_negative("threads", def.threads);
-  state_->scheme = Scheme::named(def.integrator);
+  state_->scheme = def.custom_integrator ? Scheme{Scheme::Kind::textbook} : Scheme::named(def.integrator);
   if (def.self_collision != state_->def.self_collision) state_->contacts = {};
   state_->def = def;
   note_change(*state_);

@@ -94,6 +94,12 @@ void World::copy_positions(BodyId body, std::vector<glm::vec3>& positions) const
   for (std::size_t i = 0; i < particles.size(); ++i) positions[i] = particles[i].position;
 }
 
+void World::copy_velocities(BodyId body, std::vector<glm::vec3>& velocities) const {
+  const std::span<const PackedParticle> particles = state_->particles_of(state_->body(body));
+  velocities.resize(particles.size());
+  for (std::size_t i = 0; i < particles.size(); ++i) velocities[i] = particles[i].velocity;
+}
+
 float World::strain(BodyId body, const Spring& spring) const {
   state_->index_of(body, std::max(spring.a, spring.b));
   return strain_of(spring, state_->particles_of(state_->body(body)));

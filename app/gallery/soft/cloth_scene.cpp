@@ -43,6 +43,8 @@ void ClothScene::configure(const Settings& settings) {
   for (const Assignment& change : settings.changes()) {
     if (is_fabric_ && is_only_for_springs(change.name) && is_chosen(change)) ignored.push_back(change.name);
   }
+  if (is_fabric_ && settings.custom_integrator(settings[shared_.integrator]))
+    ignored.push_back(settings[shared_.integrator]);
   ignored_ = fmt::format("{}", fmt::join(ignored, ", "));
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "sim/ode/integrator.hpp"
-
 namespace kinelab::app {
 
 SoftParameters::SoftParameters(const Defaults& defaults) {
@@ -45,11 +43,8 @@ SoftParameters::SoftParameters(const Defaults& defaults) {
                     .non_negative();
 
   scene.group = "Solver";
-  std::vector<std::string> integrators{"auto"};
-  integrators.insert(integrators.end(), sim::method_names.begin(), sim::method_names.end());
-  integrators.emplace_back("xpbd");
-  integrator = scene.choice("integrator", "auto", integrators,
-                            "auto is always stable; the others are the textbook methods, faults and all");
+  integrator = scene.integrator("auto", {"auto"}, "xpbd",
+                                "auto is always stable; the others are the textbook methods, faults and all");
   dt = scene.time_step();
   substeps = scene.substeps();
   sleep = scene.toggle("sleep", defaults.may_sleep,

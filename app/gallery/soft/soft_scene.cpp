@@ -75,6 +75,7 @@ void SoftScene::configure(const Settings& settings) {
                       .integrator = is_fabric() ? "auto" : settings[shared_.integrator],
                       .substeps = settings[shared_.substeps],
                       .may_sleep = settings[shared_.sleep]};
+  world.custom_integrator = settings.custom_integrator(world.integrator);
 
   sim::SpringMaterial material{.mass = settings.real(shared_.mass),
                                .spring = settings.real(shared_.spring),
@@ -149,6 +150,19 @@ Body SoftScene::body(const Settings& /*settings*/) const {
   if (result.triangles.empty()) {
     for (const sim::Spring& spring : world_.springs(body_)) result.lines.emplace_back(spring.a, spring.b);
   }
+  return result;
+}
+
+std::vector<glm::vec3> SoftScene::positions(const Settings& /*settings*/, std::size_t /*piece*/) const {
+  std::vector<glm::vec3> result;
+  world_.copy_positions(body_, result);
+  return result;
+}
+
+std::optional<std::vector<glm::vec3>> SoftScene::velocities(const Settings& /*settings*/,
+                                                            std::size_t /*piece*/) const {
+  std::vector<glm::vec3> result;
+  world_.copy_velocities(body_, result);
   return result;
 }
 

@@ -24,6 +24,9 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
   void release() override;
   void measure(const Settings& settings, Readings& readings) const override;
   Body body(const Settings& settings) const override;
+  std::vector<glm::vec3> positions(const Settings& settings, std::size_t piece) const override;
+  std::optional<std::vector<glm::vec3>> velocities(const Settings& settings,
+                                                   std::size_t piece) const override;
   std::vector<std::string> warnings() const override { return world_.warnings(); }
   std::size_t heap_bytes() const override { return world_.bytes() + sim::bytes_of(pinned_); }
 

@@ -1,0 +1,31 @@
+#include "app/simulation/custom_integrator.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/core/error.hpp"
+
+namespace kinelab::app {
+
+SceneType with_custom_integrator(SceneType type, std::shared_ptr<const sim::CustomIntegrator> integrator) {
+  Declaration& scene = type.declaration;
+  const auto choice = std::ranges::find(scene.parameters, scene.solver_name("integrator"), &Parameter::name);
+  if (choice == scene.parameters.end()) {
+    throw sim::InputError(fmt::format(
+        "{} takes no integrator; the pendulums, the mass-spring scenes and scene files do", scene.name));
+  }
+  choice->choices.push_back(integrator->name());
+  choice->initial = integrator->name();
+  scene.custom_integrator = std::move(integrator);
+  return type;
+}
+
+void start_with_integrator(Recording& recording, std::shared_ptr<const sim::CustomIntegrator> integrator) {
+  const std::string name = recording.type()->declaration.solver_name("integrator");
+  // The others keep their places, by which an error finds its line.
+  for (Assignment& assignment : recording.assignments) {
+    if (assignment.name == name) assignment.value = integrator->name();
+  }
+  recording.integrator = std::move(integrator);
+}
+
+}  // namespace kinelab::app
