@@ -69,10 +69,12 @@ struct Request {
 
 // Such a command line is no mistake in a script that passes the same options to every run.
 void warn_of_idle_options(const CLI::App& command, const Request& request) {
-  for (const char* option : {"--size", "--transparent"}) {
-    if (command.count(option) > 0 && !request.run.wants_pictures())
-      warn(fmt::format("{} has no effect without --png or --video", option));
-  }
+  const RunOptions& run = request.run;
+  if (command.count("--size") > 0 && !run.wants_pictures() && run.plot.empty())
+    warn("--size has no effect without --png, --video or --plot");
+  if (command.count("--transparent") > 0 && !run.wants_pictures())
+    warn("--transparent has no effect without --png or --video");
+  if (!run.probes.empty() && run.plot.empty()) warn("--probes has no effect without --plot");
   for (const Variation& variation : request.variations) {
     if (std::ranges::count(request.assignments, variation.name, &Assignment::name) > 0)
       warn(fmt::format("setting {} has no effect, since --vary gives it its values", variation.name));
@@ -146,12 +148,20 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
              [&](const std::string& text) { run.presses.push_back(parse_press(text)); });
   add_path(command, "--png", "DIR", "Write DIR/0000.png onward", run.png);
   add_path(command, "--video", "FILE", "Write an .mp4, .webm or .gif, through ffmpeg", run.video);
-  add_option(command, "--size", "WxH", "The pictures' size; 1280x720",
+  add_option(command, "--size", "WxH", "The size of the pictures and the plot; 1280x720",
              [&](const std::string& text) { parse_size(text, run); });
   command.add_flag("--transparent", run.transparent,
                    "Leave the sky and the ground out of the PNGs, WebM or GIF");
   add_path(command, "--obj", "DIR", "Write the body as DIR/0000.obj onward", run.obj);
   add_path(command, "--csv", "FILE", "Write the probes, a row a frame; - is standard output", run.csv);
+  add_path(command, "--plot", "FILE", "Draw probes against time, as a .png or .svg", run.plot);
+  add_option(command, "--probes", "NAME,...", "The probes for --plot; by default those that the window plots",
+             [&](const std::string& text) {
+               if (sim::trimmed(text).empty()) throw sim::InputError(needs_value("--probes", "NAME,..."));
+               for (const std::string_view probe : sim::split(text, ',')) {
+                 if (std::ranges::count(run.probes, probe) == 0) run.probes.emplace_back(probe);
+               }
+             });
   add_path(command, "--joints", "FILE", "Write frame,joint,x,y,z in world space", run.joints);
   if (name != "sweep")
     add_path(command, "--gltf", "FILE", "Write the characters and bodies, with their motion, as one .glb",

@@ -42,6 +42,11 @@ void RunOptions::check(const Simulation& simulation) const {
   if (!video.empty() && Video::format_of(video) == Video::Format::mp4 && transparent)
     throw sim::InputError(
         fmt::format("{}: an MP4 cannot be transparent; use a .webm, or leave out --transparent", video));
+  if (!plot.empty()) {
+    check_chart_name(plot);
+    if (simulation.declaration().probes.empty()) refuse("--plot", "probes");
+  }
+  require_probes(simulation.declaration(), probes);
   sim::limits::require_image_size(width, height);
 }
 
@@ -65,6 +70,16 @@ FrameWriter::Options RunOptions::picture_options(const Simulation& simulation) c
   return result;
 }
 
+std::vector<std::string> RunOptions::probes_for(const Simulation& simulation, bool is_sweep) const {
+  return probes.empty() ? default_probes(simulation.declaration(), is_sweep) : probes;
+}
+
+std::string RunOptions::plot_file(Chart chart) const {
+  chart.width = width;
+  chart.height = height;
+  return chart_file(chart, plot);
+}
+
 void RunOptions::add_to(FilePlan& plan, std::int64_t frame_count, const std::string& writer) const {
   const auto name = [&](const char* option) { return writer.empty() ? option : writer; };
   if (!png.empty())
@@ -75,6 +90,7 @@ void RunOptions::add_to(FilePlan& plan, std::int64_t frame_count, const std::str
   plan.writes(name("--video"), video);
   plan.writes(name("--bvh"), bvh);
   plan.writes(name("--gltf"), gltf);
+  plan.writes(name("--plot"), plot);
   plan.may_write("after a divergence, " + name("--csv"), partial_path(csv));
 }
 
@@ -96,6 +112,11 @@ Outputs::Outputs(const RunOptions& options, const Simulation& simulation, std::o
   }
   if (!options.obj.empty()) sim::prepare_folder(options.obj);
   if (!options.bvh.empty()) bvh_.emplace(options.bvh);
+  if (!options.plot.empty()) {
+    log_.emplace(simulation, options.probes_for(simulation, false));
+    sim::limits::require_memory(static_cast<double>(frames.value_or(0)) * log_->bytes_a_frame(), "the plot");
+    plot_.emplace(options.plot);
+  }
   if (!options.csv.empty()) {
     add_probes_header(text_, simulation.declaration());
     csv_.emplace(options.csv).write(text_.take());
@@ -125,6 +146,7 @@ void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbi
     sim::write_file(numbered_path(options_.obj, frame, ".obj"), obj_text(simulation.body().value_or(Body{})));
   }
   if (gltf_) gltf_->add(simulation);
+  if (log_) log_->add(simulation, simulation.time_of_frame(frame, fps_));
   if (csv_) {
     add_probes_row(text_, simulation, frame, simulation.time_of_frame(frame, fps_));
     csv_->write(text_.take());
@@ -143,7 +165,8 @@ std::vector<std::string> Outputs::finish(const Simulation& simulation) {
     const auto frames = static_cast<int>(options_.frames_for({}, simulation));
     bvh_->write(simulation.bvh(Clip{frames, fps_}));
   }
-  for (auto* file : {&csv_, &joints_, &bvh_}) {
+  if (plot_) plot_->write(options_.plot_file(log_->chart()));
+  for (auto* file : {&csv_, &joints_, &bvh_, &plot_}) {
     if (*file) (*file)->commit();
   }
   if (!gltf_) return {};
@@ -153,6 +176,24 @@ std::vector<std::string> Outputs::finish(const Simulation& simulation) {
 
 std::string Outputs::keep_partial() {
   collect_picture();
+  const std::string table = keep_partial_table();
+  return table + keep_partial_plot();
+}
+
+// The chart says that the run diverged, so it is whole, and takes its own name.
+std::string Outputs::keep_partial_plot() {
+  if (!plot_) return "";
+  log_->mark_diverged();
+  try {
+    plot_->write(options_.plot_file(log_->chart()));
+    plot_->commit();
+  } catch (const std::runtime_error& error) {
+    return fmt::format("; and {}", error.what());
+  }
+  return fmt::format("; {} shows the run up to there", options_.plot);
+}
+
+std::string Outputs::keep_partial_table() {
   const std::filesystem::path path = partial_path(options_.csv);
   if (path.empty()) return "";
   try {

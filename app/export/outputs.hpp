@@ -3,6 +3,7 @@
 #include "app/export/csv.hpp"
 #include "app/export/gltf_output.hpp"
 #include "app/export/painter.hpp"
+#include "app/export/probe_chart.hpp"
 #include "app/simulation/player.hpp"
 
 namespace kinelab::app {
@@ -13,7 +14,8 @@ struct RunOptions {
   std::optional<double> fps;
   std::vector<Press> presses;
   std::string png, obj;  // folders
-  std::string csv, joints, video, bvh, gltf;
+  std::string csv, joints, video, bvh, gltf, plot;
+  std::vector<std::string> probes;  // for the plot; if there are none, the scene chooses
   int width = 1280, height = 720;
   bool transparent = false;
   std::int64_t skipped_frames = 0;  // simulated at the start, but not written
@@ -21,13 +23,17 @@ struct RunOptions {
 
   bool wants_pictures() const { return !png.empty() || !video.empty(); }
   bool wants_frames() const {
-    return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty() || !gltf.empty();
+    return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty() || !gltf.empty() ||
+           !plot.empty();
   }
   // Throws sim::InputError if the scene has nothing to put in one of the outputs, or one cannot hold it.
   void check(const Simulation& simulation) const;
   double fps_for(const Simulation& simulation) const;
   std::int64_t frames_for(const Recording& recording, const Simulation& simulation) const;
   FrameWriter::Options picture_options(const Simulation& simulation) const;
+  std::vector<std::string> probes_for(const Simulation& simulation, bool is_sweep) const;
+  // The bytes of the plot's file.
+  std::string plot_file(Chart chart) const;
   // Adds the outputs of a run of so many frames. Messages call each by its option, or else `writer`.
   void add_to(FilePlan& plan, std::int64_t frame_count, const std::string& writer = "") const;
   // All the files of a run.
@@ -44,16 +50,19 @@ class Outputs {
   void write(std::int64_t frame, const Simulation& simulation, const Orbit& orbit);
   // Gives any warnings about what was written.
   std::vector<std::string> finish(const Simulation& simulation);
-  // In place of finish(), after a run has diverged. A table so far is kept as NAME.partial.csv, which the
-  // result says in a clause.
+  // In place of finish(), after a run has diverged. A table so far is kept as NAME.partial.csv, and a
+  // plot is drawn of the frames so far, which the result says in a clause.
   std::string keep_partial();
 
  private:
   void collect_picture();
+  std::string keep_partial_table();
+  std::string keep_partial_plot();
 
   RunOptions options_;
   double fps_;
-  std::optional<sim::OutputFile> csv_, joints_, bvh_;
+  std::optional<sim::OutputFile> csv_, joints_, bvh_, plot_;
+  std::optional<ProbeLog> log_;
   std::optional<GltfOutput> gltf_;
   std::optional<FrameWriter> pictures_;
   std::optional<Painter> painter_;

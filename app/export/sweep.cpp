@@ -26,6 +26,7 @@ struct Cell {
   std::vector<std::string> caption;  // NAME = VALUE for each, and then how it ended
   std::string failure;
   CsvText probes, joints;
+  std::optional<ProbeLog> log;
   NewWarnings warnings{shown.scene().warnings()};  // since its start
 };
 
@@ -60,6 +61,10 @@ std::vector<Cell> make_cells(const Recording& recording, const std::vector<Varia
     const double rows = options.csv.empty() ? 0 : static_cast<double>(frames);
     sim::limits::require_memory(count * (6 * static_cast<double>(start.bytes()) + 200 * rows), "the sweep");
     cells.push_back({std::move(varied), std::move(playback), frames, std::move(start), std::move(caption)});
+    if (options.plot.empty()) continue;
+    Cell& cell = cells.back();
+    cell.log.emplace(cell.shown, options.probes_for(cells[0].shown, true), cell.varied);
+    sim::limits::require_memory(count * static_cast<double>(frames) * cell.log->bytes_a_frame(), "the plot");
   }
   return cells;
 }
@@ -82,6 +87,7 @@ FilePlan plan_of(const std::vector<Cell>& cells, std::int64_t frames, const RunO
   plan.writes("--csv", options.csv);
   plan.writes("--joints", options.joints);
   plan.writes("--video", options.video);
+  plan.writes("--plot", options.plot);
   return plan;
 }
 
@@ -113,12 +119,13 @@ void advance(Cell& cell, std::size_t index, std::int64_t frame, const RunOptions
   } catch (const sim::Diverged& error) {
     cell.failure = fmt::format("{}: {}", fmt::join(cell.caption, ", "), error.what());
     cell.caption.push_back(fmt::format("DIVERGED at frame {}", frame));
+    if (cell.log) cell.log->mark_diverged();
     return add_probes_row(cell.probes, simulation, frame, {}, cell.varied);
   }
   if (options.wants_pictures()) cell.shown = simulation;
-  if (!options.csv.empty())
-    add_probes_row(cell.probes, simulation, frame, simulation.time_of_frame(frame, cell.playback.fps()),
-                   cell.varied);
+  const double time = simulation.time_of_frame(frame, cell.playback.fps());
+  if (!options.csv.empty()) add_probes_row(cell.probes, simulation, frame, time, cell.varied);
+  if (cell.log) cell.log->add(simulation, time);
 }
 
 // The cells' pictures side by side.
@@ -180,6 +187,12 @@ void gather(std::optional<sim::OutputFile>& file, CsvText header, std::vector<Ce
   file->commit();
 }
 
+Chart chart_of(const std::vector<Cell>& cells) {
+  std::vector<const ProbeLog*> logs;
+  for (const Cell& cell : cells) logs.push_back(&*cell.log);
+  return ProbeLog::sweep_chart(logs);
+}
+
 }  // namespace
 
 void sweep_command(const Recording& recording, const std::vector<Variation>& variations,
@@ -197,7 +210,8 @@ void sweep_command(const Recording& recording, const std::vector<Variation>& var
     grid.emplace(options, cells,
                  variations.size() > 1 || cells.size() == 3 ? variations.back().values.size() : square);
   }
-  std::optional<sim::OutputFile> csv, joints;
+  std::optional<sim::OutputFile> csv, joints, chart;
+  if (!options.plot.empty()) chart.emplace(options.plot);
   if (!options.csv.empty()) csv.emplace(options.csv);
   if (!options.joints.empty()) joints.emplace(options.joints);
 
@@ -219,6 +233,10 @@ void sweep_command(const Recording& recording, const std::vector<Variation>& var
   add_joints_header(joints_header, cells[0].varied);
   gather(csv, probes_header, cells, &Cell::probes);
   gather(joints, joints_header, cells, &Cell::joints);
+  if (chart) {
+    chart->write(options.plot_file(chart_of(cells)));
+    chart->commit();
+  }
   for (const Cell& cell : cells) {
     if (!cell.failure.empty()) warn(cell.failure);
   }

@@ -4,7 +4,7 @@
 
 namespace kinelab::app {
 
-// `kinelab sweep`: runs every combination, and gathers them in one table and one grid of pictures.
+// `kinelab sweep`: runs every combination, and gathers them in one table, one chart and one grid of pictures.
 void sweep_command(const Recording& recording, const std::vector<Variation>& variations,
                    const RunOptions& options);
 

@@ -39,6 +39,14 @@ std::vector<std::string> labels_of(std::span<const Panel> panels) {
   return labels;
 }
 
+// 240 frames end at 3.98 s, and their axis reads better if it ends at 4.
+Range reaching_near_tick(Range range) {
+  const Scale longer{{range.low, range.high + 0.02 * (range.high - range.low)}};
+  for (const Tick& tick : longer.ticks(1, [](const std::string&) { return 0.0; }))
+    range.high = std::max(range.high, tick.value);
+  return range;
+}
+
 // A panel on its way to the drawing.
 struct Placed {
   const Panel* panel;
@@ -104,7 +112,8 @@ class Layout {
     for (const Panel& panel : chart_.panels) {
       const auto& [x, y, curves] = panel;
       const double margin = std::ranges::any_of(curves, &Curve::has_markers) ? 0.05 : 0;
-      const Range across = x.range ? *x.range : whole_range(curves, &Curve::x, x.is_logarithmic, margin);
+      Range across = x.range ? *x.range : whole_range(curves, &Curve::x, x.is_logarithmic, margin);
+      if (!x.range && !x.is_logarithmic) across = reaching_near_tick(across);
       const Range up = y.range ? *y.range : steady_range(curves, &Curve::y, y.is_logarithmic);
       placed_.push_back({&panel, {.x = {across, x.is_logarithmic}, .y = {up, y.is_logarithmic}}});
       if (!curves.empty()) shared = {std::min(shared.low, across.low), std::max(shared.high, across.high)};

@@ -47,9 +47,9 @@ struct Curve {
 };
 
 // One plot's curves, and where they go.
-class Chart {
+class LiveChart {
  public:
-  Chart(const Plot& plot, const Display& display)
+  LiveChart(const Plot& plot, const Display& display)
       : display_(display), probes_(display.settings->declaration().probes) {
     if (!plot.against.empty()) against_ = index_of(plot.against);
     const bool is_sweep = display.mode == Workbench::Mode::sweep;
@@ -225,7 +225,7 @@ void PlotPanel::draw(const Area& area, const Display& display) {
     if (ImGui::SmallButton((plots_[i].title + "…###choose").c_str())) ImGui::OpenPopup("probes");
     tooltip("Choose the probes and the horizontal axis");
     choose_probes(plots_[i], scene.probes);
-    Chart chart(plots_[i], display);
+    LiveChart chart(plots_[i], display);
     ImGui::SameLine();
     ImGui::PushClipRect(im(corner), im(corner + glm::vec2(width - scaled(8), area.size.y)), true);
     ImGui::TextDisabled("%s", chart.axes().c_str());
