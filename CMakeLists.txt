@@ -7,6 +7,7 @@ option(KINELAB_BENCH "Build the benchmarks, which need Bullet and FFTW" OFF)
 option(KINELAB_BATCHES "Compile each folder as one file: a quicker first build, but a slower one after an edit" ON)
 option(KINELAB_WERROR "Treat compiler warnings as errors" OFF)
 option(KINELAB_SANITIZE "Build with the address and undefined-behaviour sanitizers, and the fuzzers; needs Clang" OFF)
+set(KINELAB_PYTHON "" CACHE FILEPATH "The interpreter to build the Python module for; with none it is left out")
 
 include(cmake/Compiler.cmake)
 include(cmake/Embed.cmake)
@@ -16,6 +17,9 @@ include(cmake/Sources.cmake)
 add_subdirectory(sim)
 add_subdirectory(render)
 add_subdirectory(app)
+if(KINELAB_PYTHON)
+  add_subdirectory(app/python)
+endif()
 
 include(cmake/Install.cmake)
 

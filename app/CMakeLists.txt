@@ -14,7 +14,8 @@ target_compile_definitions(kinelab_scenes PRIVATE KINELAB_VERSION="${PROJECT_VER
 
 # All the rest but main() is a library too, so that the tests and benchmarks can call it.
 kinelab_library(kinelab_app)
-kinelab_sources(kinelab_app batch/*.cpp compare/*.cpp plot/*.cpp window/*.cpp workbench/*.cpp OPTIONS -O1)
+kinelab_sources(kinelab_app batch/*.cpp compare/*.cpp converge/*.cpp plot/*.cpp window/*.cpp workbench/*.cpp
+                OPTIONS -O1)
 kinelab_sources(kinelab_app export/*.cpp OPTIONS -O1 READERS)
 kinelab_hot_sources(compare/compare_frames.cpp)
 kinelab_sources(kinelab_app cli/*.cpp OPTIONS -Og)

@@ -10,6 +10,7 @@ install(DIRECTORY assets/ DESTINATION ${CMAKE_INSTALL_DATADIR}/kinelab)
 install(FILES README.md LICENSE TYPE DOC)
 install(FILES packaging/copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples/notebooks DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kinelab)
 set_target_properties(kinelab_sim PROPERTIES EXPORT_NAME sim)
@@ -37,6 +38,9 @@ set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so the linker does not know of them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libglx-mesa0, libegl-mesa0, libgl1-mesa-dri")
+if(KINELAB_PYTHON)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", python3-numpy")
+endif()
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ffmpeg)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "pkg-config, libglm-dev, libfmt-dev, libhwy-dev, libtbb-dev, libdeflate-dev, libstb-dev, libdraco-dev, libmeshoptimizer-dev, libwebp-dev")

@@ -46,6 +46,16 @@ if(NOT KINELAB_SANITIZE)
   add_subdirectory(races)
 endif()
 
+if(KINELAB_PYTHON)
+  file(GLOB python_tests CONFIGURE_DEPENDS python/test_*.py)
+  foreach(file IN LISTS python_tests)
+    cmake_path(GET file STEM name)
+    add_test(NAME Python.${name} COMMAND ${KINELAB_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+    set_tests_properties(Python.${name} PROPERTIES TIMEOUT 600
+                         ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;KINELAB=$<TARGET_FILE:kinelab>")
+  endforeach()
+endif()
+
 # CTest lists the tests that skipped, but not why.
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY CONTENT [[
 if(NOT EXISTS "$ENV{KINELAB_REFERENCE}" AND (DEFINED ENV{KINELAB_REFERENCE}

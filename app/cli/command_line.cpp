@@ -9,6 +9,7 @@
 #include "app/cli/list.hpp"
 #include "app/cli/options.hpp"
 #include "app/compare/compare.hpp"
+#include "app/converge/converge.hpp"
 #include "app/export/run.hpp"
 #include "app/export/sweep.hpp"
 #include "app/scene/registry.hpp"
@@ -29,12 +30,11 @@ namespace {
 // What the options add up to.
 struct Request {
   std::string target = "cloth";
-  std::string preset;
-  std::vector<Assignment> assignments;
-  std::optional<std::uint64_t> seed;
+  StartOptions start;
   RunOptions run;
   WindowOptions window;
   std::vector<Variation> variations;
+  StudyOptions study;
   BatchOptions batch;
   CompareOptions compare;
   int status = 0;
@@ -42,28 +42,9 @@ struct Request {
   std::optional<tbb::global_control> thread_limit;
 
   Recording recording() const {
-    Recording result = resolve_target(target);
-    if (!preset.empty()) add_preset(result);
-    result.assignments.insert(result.assignments.end(), assignments.begin(), assignments.end());
-    for (Assignment& assignment : result.assignments) {
-      if (result.file && assignment.name == "dt") assignment.name = "world.dt";  // as --dt gives it
-    }
+    Recording result = with_options(resolve_target(target), start);
     require_known_keys(run.presses, result);
-    result.seed = seed.value_or(result.seed);
     return result;
-  }
-
-  void add_preset(Recording& start) const {
-    const Declaration scene = start.type()->declaration;
-    for (const Assignment& set : scene.preset(preset).assignments) {
-      for (const Assignment& earlier : start.assignments) {
-        if (earlier.name != set.name || !names_a_file(scene, earlier)) continue;
-        throw sim::InputError(
-            fmt::format("the preset {} has its own subject, and would ignore {}; leave out one of them",
-                        sim::in_quotes(preset), earlier.value));
-      }
-      start.assignments.push_back(set);
-    }
   }
 };
 
@@ -76,7 +57,7 @@ void warn_of_idle_options(const CLI::App& command, const Request& request) {
     warn("--transparent has no effect without --png or --video");
   if (!run.probes.empty() && run.plot.empty()) warn("--probes has no effect without --plot");
   for (const Variation& variation : request.variations) {
-    if (std::ranges::count(request.assignments, variation.name, &Assignment::name) > 0)
+    if (std::ranges::count(request.start.assignments, variation.name, &Assignment::name) > 0)
       warn(fmt::format("setting {} has no effect, since --vary gives it its values", variation.name));
   }
 }
@@ -111,10 +92,25 @@ void parse_size(const std::string& text, RunOptions& run) {
   run.height = static_cast<int>(height);
 }
 
-CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::string& help,
-                            Request& request) {
+void add_probes_option(CLI::App& command, const std::string& help, std::vector<std::string>& probes) {
+  add_option(command, "--probes", "NAME,...", help, [&](const std::string& text) {
+    if (sim::trimmed(text).empty()) throw sim::InputError(needs_value("--probes", "NAME,..."));
+    for (const std::string_view probe : sim::split(text, ',')) {
+      if (std::ranges::count(probes, probe) == 0) probes.emplace_back(probe);
+    }
+  });
+}
+
+CLI::Option* add_vary_option(CLI::App& command, Request& request) {
+  return add_option(command, "--vary", "NAME=A,B,...",
+                    "A parameter's values; repeatable. Split lists with semicolons",
+                    [&](const std::string& text) { request.variations.push_back(parse_variation(text)); });
+}
+
+// With the options that say how the scene starts.
+CLI::App& add_target_command(CLI::App& app, const std::string& name, const std::string& help,
+                             Request& request) {
   CLI::App& command = *app.add_subcommand(name, help);
-  RunOptions& run = request.run;
   command
       .add_option("TARGET", request.target,
                   "A scene's name, or a file: a .toml scene or recording, a script, .amc, .asf, .bvh, .gltf, "
@@ -123,27 +119,34 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
       ->required(name != "open");
   add_option(
       command, "--set", "NAME=VALUE", "Set a parameter; repeatable. 'kinelab list SCENE' shows them",
-      [&](const std::string& text) { request.assignments.push_back(parse_assignment(text, "--set")); });
+      [&](const std::string& text) { request.start.assignments.push_back(parse_assignment(text, "--set")); });
   for (const auto& [option, parameter] : {std::pair{"--dt", "dt"},
                                           {"--force", "force"},
                                           {"--force-steps", "force_steps"},
                                           {"--friction", "friction"}}) {
     add_option(command, option, "VALUE", fmt::format("Short for --set {}=VALUE", parameter),
                [&request, parameter = parameter](const std::string& text) {
-                 request.assignments.push_back({parameter, text});
+                 request.start.assignments.push_back({parameter, text});
                });
   }
   add_option(command, "--preset", "NAME", "Start from one of the scene's presets",
              [&](const std::string& text) {
-               if (!request.preset.empty()) warn_of_repeat("--preset", request.preset);
-               request.preset = text;
+               if (!request.start.preset.empty()) warn_of_repeat("--preset", request.start.preset);
+               request.start.preset = text;
              });
+  return command;
+}
+
+CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::string& help,
+                            Request& request) {
+  CLI::App& command = add_target_command(app, name, help, request);
+  RunOptions& run = request.run;
   add_option(
       command, "--frames", "N",
       name == "open" ? "Close after N frames" : "Frames 0 to N - 1; a clip's or recording's length, else 240",
-      [&](const std::string& text) { run.frames = integer_in(text, 1, sim::limits::frames); });
+      [&](const std::string& text) { run.set_frames(sim::parse_integer(text)); });
   add_option(command, "--fps", "R", "Frames a second; a clip's own rate, else 60",
-             [&](const std::string& text) { run.fps = in_range(sim::parse_number(text), 1e-4, 1e6); });
+             [&](const std::string& text) { run.set_fps(sim::parse_number(text)); });
   add_option(command, "--press", "KEY@I", "Press a key just after frame I; repeatable",
              [&](const std::string& text) { run.presses.push_back(parse_press(text)); });
   add_path(command, "--png", "DIR", "Write DIR/0000.png onward", run.png);
@@ -155,20 +158,14 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
   add_path(command, "--obj", "DIR", "Write the body as DIR/0000.obj onward", run.obj);
   add_path(command, "--csv", "FILE", "Write the probes, a row a frame; - is standard output", run.csv);
   add_path(command, "--plot", "FILE", "Draw probes against time, as a .png or .svg", run.plot);
-  add_option(command, "--probes", "NAME,...", "The probes for --plot; by default those that the window plots",
-             [&](const std::string& text) {
-               if (sim::trimmed(text).empty()) throw sim::InputError(needs_value("--probes", "NAME,..."));
-               for (const std::string_view probe : sim::split(text, ',')) {
-                 if (std::ranges::count(run.probes, probe) == 0) run.probes.emplace_back(probe);
-               }
-             });
+  add_probes_option(command, "The probes for --plot; by default those that the window plots", run.probes);
   add_path(command, "--joints", "FILE", "Write frame,joint,x,y,z in world space", run.joints);
   if (name != "sweep")
     add_path(command, "--gltf", "FILE", "Write the characters and bodies, with their motion, as one .glb",
              run.gltf);
   if (name != "sweep")
     add_path(command, "--bvh", "FILE", "Write a motion-capture clip, as warped and edited, as BVH", run.bvh);
-  add_threads_and_seed(command, request, request.seed);
+  add_threads_and_seed(command, request, request.start.seed);
   return command;
 }
 
@@ -198,12 +195,38 @@ void add_scene_commands(CLI::App& app, Request& request) {
 
   CLI::App& sweep = add_scene_command(
       app, "sweep", "Run every combination of some values into one CSV and one grid", request);
-  add_option(sweep, "--vary", "NAME=A,B,...", "A parameter's values; repeatable. Split lists with semicolons",
-             [&](const std::string& text) { request.variations.push_back(parse_variation(text)); })
-      ->required();
+  add_vary_option(sweep, request)->required();
   sweep.callback([&] {
     warn_of_idle_options(sweep, request);
     sweep_command(request.recording(), request.variations, request.run);
+  });
+}
+
+void add_converge_command(CLI::App& app, Request& request) {
+  CLI::App& command = add_target_command(
+      app, "converge", "Halve the step again and again, and print each method's measured order", request);
+  StudyOptions& study = request.study;
+  RunOptions& run = request.run;
+  add_vary_option(command, request);
+  add_option(command, "--duration", "S", "The seconds over which the error is taken; 1",
+             [&](const std::string& text) { study.set_duration(sim::parse_number(text)); });
+  add_option(command, "--levels", "N", "Runs for each method, each with half the step of the one before; 5",
+             [&](const std::string& text) { study.set_levels(sim::parse_integer(text)); });
+  add_option(command, "--reference", "WHICH",
+             "exact, or finer for a much finer run; auto takes the exact solution if there is one",
+             [&](const std::string& text) { study.set_reference(text); });
+  add_probes_option(command, "The probes to judge by; else the scene's own choice, or the positions",
+                    study.probes);
+  add_path(command, "--plot", "FILE", "Draw error against step and against cost, as a .png or .svg",
+           run.plot);
+  add_option(command, "--size", "WxH", "The size of the plot; 1280x720",
+             [&](const std::string& text) { parse_size(text, run); });
+  add_path(command, "--csv", "FILE", "Write method,step,error,cost,order; - is standard output", run.csv);
+  add_threads_and_seed(command, request, request.start.seed);
+  command.callback([&] {
+    if (command.count("--size") > 0 && run.plot.empty()) warn("--size has no effect without --plot");
+    converge_command(request.recording(), request.variations, study,
+                     {run.plot, run.csv, run.width, run.height});
   });
 }
 
@@ -335,6 +358,7 @@ int run_command_line(int count, const char* const* arguments) {
   app.set_version_flag("--version", "kinelab " KINELAB_VERSION);
   app.require_subcommand(0, 1);
   add_scene_commands(app, request);
+  add_converge_command(app, request);
   add_batch_commands(app, request);
   add_compare_command(app, request);
   add_list_command(app, request);

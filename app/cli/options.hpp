@@ -4,6 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include "app/scene/in_range.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 
@@ -51,13 +52,6 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, const std::str
     if (path != initial && path != Path(value)) warn_of_repeat(name, path.c_str());
     path = value;
   });
-}
-
-template <class Number>
-Number in_range(Number value, Number lowest, Number highest) {
-  if (value < lowest || value > highest)
-    throw sim::InputError(fmt::format("it must be from {} to {}, not {}", lowest, highest, value));
-  return value;
 }
 
 }  // namespace kinelab::app

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/export/tables.hpp"
+#include "app/scene/in_range.hpp"
 #include "app/simulation/input_files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
@@ -22,6 +23,12 @@ std::filesystem::path partial_path(const std::string& csv) {
 }
 
 }  // namespace
+
+void RunOptions::set_frames(std::int64_t count) {
+  frames = in_range<std::int64_t>(count, 1, sim::limits::frames);
+}
+
+void RunOptions::set_fps(double rate) { fps = in_range(rate, 1e-4, 1e6); }
 
 void RunOptions::check(const Simulation& simulation) const {
   const auto refuse = [&](std::string_view option, std::string_view thing) {

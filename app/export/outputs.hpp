@@ -21,6 +21,10 @@ struct RunOptions {
   std::int64_t skipped_frames = 0;  // simulated at the start, but not written
   FilePlan other_files;             // what the command reads and writes besides
 
+  // Each throws sim::InputError if the value is out of range.
+  void set_frames(std::int64_t count);
+  void set_fps(double rate);
+
   bool wants_pictures() const { return !png.empty() || !video.empty(); }
   bool wants_frames() const {
     return wants_pictures() || !obj.empty() || !csv.empty() || !joints.empty() || !gltf.empty() ||

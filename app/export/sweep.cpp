@@ -30,28 +30,17 @@ struct Cell {
   NewWarnings warnings{shown.scene().warnings()};  // since its start
 };
 
-// The last parameter changes fastest.
 std::vector<Cell> make_cells(const Recording& recording, const std::vector<Variation>& variations,
                              const RunOptions& options) {
-  double count = 1;
-  for (const Variation& variation : variations) {
-    count *= static_cast<double>(variation.values.size());
-    if (std::ranges::count(variations, variation.name, &Variation::name) > 1) {
-      throw sim::InputError(
-          fmt::format("--vary names {} twice; give all its values at once", sim::in_quotes(variation.name)));
-    }
-  }
-  sim::limits::require_within(count, sim::limits::sweep_runs, "runs in a sweep");
+  std::vector<std::vector<Assignment>> combinations = combinations_of(variations);
+  const auto count = static_cast<double>(combinations.size());
   std::vector<Cell> cells;
-  for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
-    std::vector<Assignment> varied;
+  for (std::vector<Assignment>& varied : combinations) {
     std::vector<std::string> caption;
     Recording own = recording;
-    auto period = static_cast<std::size_t>(count);
-    for (const auto& [name, values] : variations) {
-      period /= values.size();
-      own.assignments.push_back(varied.emplace_back(Assignment{name, values[i / period % values.size()]}));
-      caption.push_back(name + " = " + varied.back().value);
+    for (const Assignment& assignment : varied) {
+      own.assignments.push_back(assignment);
+      caption.push_back(assignment.name + " = " + assignment.value);
     }
     Playback playback(std::move(own), options);
     options.check(playback.simulation());

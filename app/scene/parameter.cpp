@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::app {
@@ -105,6 +106,27 @@ Variation parse_variation(std::string_view text) {
   if (variation.values.empty())
     throw sim::InputError(fmt::format("give {0} some values to take, as in {0}=1,2,3", name));
   return variation;
+}
+
+std::vector<std::vector<Assignment>> combinations_of(const std::vector<Variation>& variations) {
+  double count = 1;
+  for (const Variation& variation : variations) {
+    count *= static_cast<double>(variation.values.size());
+    if (std::ranges::count(variations, variation.name, &Variation::name) > 1) {
+      throw sim::InputError(
+          fmt::format("--vary names {} twice; give all its values at once", sim::in_quotes(variation.name)));
+    }
+  }
+  sim::limits::require_within(count, sim::limits::sweep_runs, "runs in a sweep");
+  std::vector<std::vector<Assignment>> combinations(static_cast<std::size_t>(count));
+  for (std::size_t i = 0; i < combinations.size(); ++i) {
+    std::size_t period = combinations.size();
+    for (const auto& [name, values] : variations) {
+      period /= values.size();
+      combinations[i].push_back({name, values[i / period % values.size()]});
+    }
+  }
+  return combinations;
 }
 
 Value Parameter::parse(std::string_view text) const {

@@ -31,6 +31,9 @@ struct Variation {
 // Reads NAME=A,B,... If there is a semicolon, that splits the values, so that each can be a list.
 // Throws sim::InputError.
 Variation parse_variation(std::string_view text);
+// Every way to choose a value of each; the last changes fastest. Throws sim::InputError if there are too
+// many.
+std::vector<std::vector<Assignment>> combinations_of(const std::vector<Variation>& variations);
 
 // One constant of a scene. Sliders, --set, `list`, recordings and the manual are all made from this.
 struct Parameter {
