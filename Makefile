@@ -36,10 +36,11 @@ deb: python
 	@cd build && cpack
 
 bench:
-	@scripts/install-packages build test bench
-	@cmake --preset default -DKINELAB_BENCH=ON
-	@cmake --build build --target kinelab-bench
+	@scripts/install-packages build module test bench
+	@cmake --preset default -DKINELAB_BENCH=ON -DKINELAB_PYTHON=/usr/bin/python3
+	@cmake --build build --target kinelab-bench kinelab_python
 	@build/kinelab-bench
+	@PYTHONPATH=build/python /usr/bin/python3 -B bench/python_module.py
 
 bones fluid springs: build
 	@[ -n "$$KINELAB_SCRIPT" ] || { echo "Name the script: make $@ file=FILE" >&2; exit 2; }

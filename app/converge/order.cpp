@@ -46,7 +46,7 @@ Order order_from(std::span<const double> errors, double floor) {
   }
   if (best) {
     return {
-        best->slope,
+        best->slope > -least_falling_slope ? best->slope : unknown,
         "its error does not fall with the step; the method is wrong, or the reference is of another model, "
         "or rounding has taken over"};
   }

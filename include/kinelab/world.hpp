@@ -34,7 +34,8 @@ struct WorldDef {
   // this it takes as many as "auto", which follows a small body closely. Either way, implicit Euler takes
   // one, or as many as contact needs.
   bool prefers_accuracy = false;
-  // Takes the place of `integrator`, and is given as many substeps as a named explicit method.
+  // Takes the place of `integrator`. With `substeps` at 0 it gets enough for the midpoint method to be
+  // stable.
   std::shared_ptr<const CustomIntegrator> custom_integrator;
 
   bool operator==(const WorldDef&) const = default;

@@ -48,6 +48,16 @@ double substep_rate_of_contact(const WorldState& world) {
   return has_impulses || can_land ? least_implicit_steps_per_second : 0;
 }
 
+// Its own limit is unknown. The midpoint method's suits every Runge–Kutta method of second order or more, but
+// it falls to 0 with the damping.
+double substeps_of_custom_integrator(const Dynamics& dynamics, double dt) {
+  constexpr double most_refinement = 8;
+  const Scheme midpoint{Scheme::Kind::textbook, Method::midpoint};
+  const double step =
+      std::max(stable_step(dynamics, midpoint).value_or(0), stable_step(dynamics) / most_refinement);
+  return substeps_for(step, dynamics.network.particles, midpoint, dt);
+}
+
 }  // namespace
 
 int substeps_in(const WorldState& world, double dt) {
@@ -64,6 +74,8 @@ int substeps_in(const WorldState& world, double dt) {
     // The stiffest vibration of a rope runs along it unseen, and is not worth following closely.
     const std::size_t particles = kind == Body::Kind::rope ? limits::spring_particles : work.body_particles;
     substeps = std::max(substeps, substeps_for(stable_step(dynamics_of(world, i)), particles, scheme, dt));
+    if (world.def.custom_integrator)
+      substeps = std::max(substeps, substeps_of_custom_integrator(dynamics_of(world, i), dt));
   }
   substeps = std::max(substeps, std::ceil(dt * substep_rate_of_contact(world) - 1e-9));
   if (!(substeps <= most_substeps)) {
