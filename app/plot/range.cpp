@@ -63,8 +63,8 @@ Range padded(Extent extent, bool is_logarithmic, double margin) {
 }
 
 // An unstable run grows tenfold again and again in equal times. One that gathers speed from rest needs
-// longer for each, and one that was given a push stops growing.
-bool grows_exponentially(const Values& values) {
+// longer for each, and one that was given a push jumps, and stops growing.
+bool grows_exponentially_beyond(const Values& values, double bound) {
   const auto distance = [&](double value) { return std::abs(value - values[0]); };
   double peak = 0;
   for (const double value : values) peak = std::max(peak, distance(value));
@@ -72,8 +72,9 @@ bool grows_exponentially(const Values& values) {
     return values.end() - std::ranges::find_if(values, [&](double v) { return distance(v) > share * peak; });
   };
   const auto last_tenfold = points_since(0.1), tenfold_before = points_since(0.01) - last_tenfold;
+  const bool is_gradual = last_tenfold >= 3 && 2 * last_tenfold <= 3 * tenfold_before + 1;
   const bool still_grows = 2 * (points_since(0.5) - 1) <= last_tenfold;
-  return peak > 0 && still_grows && 2 * (last_tenfold - 1) <= 3 * tenfold_before;
+  return peak > bound && is_gradual && still_grows;
 }
 
 // Moves to `wild` the curves that have not diverged yet, but dwarf the others as if they would.
@@ -84,11 +85,11 @@ void find_runaways(std::vector<Values>& steady, std::vector<Values>& wild) {
   steady.clear();
   Extent others;
   for (auto& [extent, values] : by_size) {
-    const bool flattens = others.span() > 0 && extent.size() > 5 * others.size();
+    const double usual = std::max(others.size(), std::abs(values[0]));
     // An explosion may level off, but far above anything of a scene's own size in SI units.
-    const bool has_exploded =
-        extent.size() > 1e4 * std::max(others.size(), 1.0) && extent.size() > 1e4 * std::abs(values[0]);
-    const bool runs_away = flattens && (has_exploded || grows_exponentially(values));
+    const bool has_exploded = extent.size() > 1e4 * std::max(usual, 1.0);
+    const bool runs_away =
+        others.span() > 0 && (has_exploded || grows_exponentially_beyond(values, 5 * usual));
     if (!runs_away) others.include(values);
     (runs_away ? wild : steady).push_back(std::move(values));
   }
