@@ -10,13 +10,21 @@ namespace kinelab::app {
 
 namespace {
 
-constexpr const char* format_names[] = {"PNG sequence", "MP4 video",         "WebM video",
-                                        "GIF",          "CSV of the probes", "glTF of the meshes"};
-constexpr const char* extensions[] = {"", ".mp4", ".webm", ".gif", ".csv", ".glb"};
-constexpr int png_format = 0, mp4_format = 1, csv_format = 4, gltf_format = 5;
+constexpr const char* format_names[] = {"PNG sequence",
+                                        "MP4 video",
+                                        "WebM video",
+                                        "GIF",
+                                        "CSV of the probes",
+                                        "glTF of the meshes",
+                                        "PNG chart of the probes",
+                                        "SVG chart of the probes"};
+constexpr const char* extensions[] = {"", ".mp4", ".webm", ".gif", ".csv", ".glb", ".png", ".svg"};
+constexpr int png_format = 0, mp4_format = 1, csv_format = 4, gltf_format = 5, first_chart_format = 6;
 
-// Has the session call write(), unless the file is one that is in use.
-void post_saving(Runner& runner, const std::string& path, void (*write)(Session&, const std::string&)) {
+}  // namespace
+
+void post_saving(Runner& runner, const std::string& path,
+                 const std::function<void(Session&, const std::string&)>& write) {
   runner.post([path, write](Session& session) {
     FilePlan plan = session.files();
     plan.writes("Saving", path);
@@ -26,9 +34,8 @@ void post_saving(Runner& runner, const std::string& path, void (*write)(Session&
   });
 }
 
-}  // namespace
-
-bool ExportPanel::is_pictures() const { return format_ != csv_format && format_ != gltf_format; }
+bool ExportPanel::is_pictures() const { return format_ < csv_format; }
+bool ExportPanel::is_chart() const { return format_ >= first_chart_format; }
 bool ExportPanel::can_be_transparent() const { return is_pictures() && format_ != mp4_format; }
 
 void ExportPanel::draw(const Display& display, const Orbit& orbit) {
@@ -70,9 +77,11 @@ void ExportPanel::draw_options(const Display& display) {
   from_ = from_ > 0 ? std::min(from_, 1e4) : 0;
   seconds_ = seconds_ > 0 ? std::min(seconds_, 1e4) : 0;
   fps_ = fps_ > 0.01 ? std::min(fps_, 1000.0) : 0.01;
-  if (!is_pictures()) return;
+  if (!is_pictures() && !is_chart()) return;
   row_label("Size");
   ImGui::InputInt2("##size", size_);
+  if (is_chart())
+    return paragraph("It draws the scene's usual probes. For others, use Save… on a plot.", colors::muted);
   ImGui::Checkbox("Move the camera as I did", &uses_recorded_camera_);
   if (can_be_transparent()) ImGui::Checkbox("Transparent background", &is_transparent_);
 }
@@ -111,6 +120,7 @@ void ExportPanel::start(const Orbit& orbit) {
   (format_ == png_format    ? options.png
    : format_ == csv_format  ? options.csv
    : format_ == gltf_format ? options.gltf
+   : is_chart()             ? options.plot
                             : options.video) = name_.empty() ? "." : name_;
 
   auto asked = std::make_shared<std::promise<Recording>>();

@@ -5,7 +5,11 @@
 
 namespace kinelab::app {
 
-// Saves frames, videos, meshes, tables and recordings.
+// Has the session call write(), unless the file is one that is in use.
+void post_saving(Runner& runner, const std::string& path,
+                 const std::function<void(Session&, const std::string&)>& write);
+
+// Saves frames, videos, meshes, tables, charts and recordings.
 class ExportPanel {
  public:
   explicit ExportPanel(Runner& runner) : runner_(runner) {}
@@ -18,6 +22,7 @@ class ExportPanel {
   void draw_options(const Display& display);
   void draw_saving(const Display& display);
   bool is_pictures() const;
+  bool is_chart() const;
   bool can_be_transparent() const;
   void start(const Orbit& orbit);
 

@@ -107,6 +107,7 @@ void Interface::press(const std::string& key) {
   } else if (key == "ctrl+o") {
     choose_file();
   } else if (key == "f1" || key == "escape") {
+    if (key == "escape" && !shows_help_) plots_.shrink();
     shows_help_ = !shows_help_ && key == "f1";
   } else if (key == "tab") {
     shows_panels_ = !shows_panels_;
@@ -144,11 +145,14 @@ Area Interface::draw_panels(const Area& window) {
   if (widened != 0)
     preferences_.sidebar_width = std::clamp(preferences_.sidebar_width + widened, 300.0F, 700.0F);
 
-  const float plots_height = std::min(scaled(preferences_.plots_height), std::floor(window.size.y * 0.45F));
+  const float plots_height =
+      plots_.is_enlarged() ? std::floor((bottom - top) * 0.75F)
+                           : std::min(scaled(preferences_.plots_height), std::floor(window.size.y * 0.45F));
   if (preferences_.show_plots && !display_.settings->declaration().probes.empty()) {
     bottom -= plots_height;
     plots_.draw({{left, bottom + grip}, {width, plots_height - grip}}, display_);
-    const float lowered = splitter("plots edge", {{left, bottom}, {width, grip}}).y;
+    const float lowered =
+        plots_.is_enlarged() ? 0 : splitter("plots edge", {{left, bottom}, {width, grip}}).y;
     if (lowered != 0)
       preferences_.plots_height = std::clamp(preferences_.plots_height - lowered, 110.0F, 600.0F);
   }
@@ -241,7 +245,10 @@ void Interface::draw_overlays(const Area& scene_area) {
   draw_notices(scene_area, notices);
   if (preferences_.show_profiler && shows_panels_)
     draw_profiler(scene_area, display_, viewport_.drawing_milliseconds(), viewport_.is_hurried());
-  if (shows_help_) draw_help(scene_area, display_.settings->declaration());
+  if (!shows_help_) return;
+  Area room = scene_area;
+  if (plots_.is_enlarged()) room.size.y = ImGui::GetIO().DisplaySize.y - room.corner.y;
+  draw_help(room, display_.settings->declaration());
 }
 
 void Interface::reload_shaders() {

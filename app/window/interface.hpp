@@ -52,7 +52,7 @@ class Interface {
   ParameterPanel parameters_{runner_};
   ComparePanel compare_{runner_};
   ExportPanel exports_{runner_};
-  PlotPanel plots_;
+  PlotPanel plots_{runner_};
   FileDialog file_dialog_;
   SaveDialogs saving_{runner_};
   AddMenu add_menu_{runner_};

@@ -14,8 +14,9 @@ constexpr float font_size = 16;
 ImVec4 with_alpha(ImVec4 color, float alpha) { return {color.x, color.y, color.z, alpha}; }
 
 void load_font(float scale) {
-  // Latin, Greek, Cyrillic, punctuation and arrows.
-  static const ImWchar ranges[] = {0x20, 0x17f, 0x370, 0x4ff, 0x200b, 0x2026, 0x2190, 0x21bb, 0};
+  // Latin, Greek, Cyrillic, punctuation, raised digits, arrows and the minus sign.
+  static const ImWchar ranges[] = {0x20,   0x17f,  0x370,  0x4ff,  0x200b, 0x2026, 0x2070,
+                                   0x207b, 0x2190, 0x21bb, 0x2212, 0x2212, 0};
   const std::string_view font = render::embedded_font();
   ImFontConfig config;
   config.FontDataOwnedByAtlas = false;

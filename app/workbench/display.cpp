@@ -24,6 +24,7 @@ void Display::fill(const Workbench& workbench) {
   end_time = workbench.end_time();
   mode = workbench.mode();
   differences = workbench.differences();
+  swept = workbench.swept();
 
   time = 0;
   for (const Timeline& run : workbench.runs()) time = std::max(time, run.simulation().time());
@@ -38,9 +39,9 @@ void Display::fill(const Workbench& workbench) {
     view.label = workbench.label(i);
     view.failure = run.failure();
     // The row at a restart's own time is from before it.
-    const double from =
-        std::max(time - plotted_seconds, restart_time > 0 ? restart_time + simulation.dt() / 2 : 0);
-    view.history.excerpt(run.history(), from, run.simulation().time(), 700);
+    view.first_row = restart_time > 0 ? run.history().row_at(restart_time + simulation.dt() / 2) : 0;
+    view.end_row = run.history().row_after(run.simulation().time());
+    view.history = run.history();
     snapshot_bytes += run.snapshot_bytes();
   }
   shot.list.clear();

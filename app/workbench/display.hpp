@@ -12,13 +12,13 @@ struct Display {
     render::DrawList list;
     Framing framing;
     std::string label, failure;
-    History history;  // the last few seconds
+    History history;
+    std::size_t first_row = 0, end_row = 0;  // of the history, from the last restart to the present
   };
   // Milliseconds, smoothed.
   struct Profile {
     double solver = 0, contact = 0, listing = 0;
   };
-  static constexpr double plotted_seconds = 10;
 
   void fill(const Workbench& workbench);
   // Of a scene file's character, or else the first. There must be one.
@@ -29,6 +29,7 @@ struct Display {
   Shot shot;
   Workbench::Mode mode = Workbench::Mode::single;
   std::vector<std::string> differences;
+  std::string swept;  // the parameter, in a sweep
 
   // Of the user's run.
   std::optional<Settings> settings;

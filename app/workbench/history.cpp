@@ -1,48 +1,52 @@
 #include "app/workbench/history.hpp"
 
-#include <algorithm>
+#include <utility>
 
 namespace kinelab::app {
 
 void History::add(double time, std::span<const double> probes) {
   constexpr std::size_t most_rows = 32768;
-  if (!times_.empty() && time <= times_.back()) return;
+  if (size() > 0 && time <= this->time(size() - 1)) return;
+  if (probes.size() + 1 != width_) *this = {};  // the old rows are of other probes
   if (size() == most_rows) {
     History thinned;
-    for (std::size_t row = 0; row < size(); row += row < size() / 2 ? 2 : 1) thinned.append(*this, row);
+    for (std::size_t row = 0; row < size(); row += row < size() / 2 ? 2 : 1)
+      thinned.append(this->time(row), {cells(row) + 1, width_ - 1});
     *this = std::move(thinned);
   }
-  width_ = probes.size();
-  times_.push_back(time);
-  values_.insert(values_.end(), probes.begin(), probes.end());
+  append(time, probes);
 }
 
 void History::forget_after(double time) {
-  times_.erase(std::ranges::upper_bound(times_, time), times_.end());
-  values_.resize(size() * width_);
-}
-
-void History::excerpt(const History& whole, double from, double to, std::size_t most) {
-  times_.clear();
-  values_.clear();
-  const std::size_t first = whole.row_at(from);
-  const std::size_t end = std::ranges::upper_bound(whole.times_, to) - whole.times_.begin();
-  if (first >= end) return;
-  // Rows are taken at multiples of the stride, or the curve would shimmer as it scrolls.
-  const std::size_t stride = (end - first) / most + 1;
-  for (std::size_t row = (first + stride - 1) / stride * stride; row + 1 < end; row += stride)
-    append(whole, row);
-  append(whole, end - 1);
+  const std::size_t rows = row_after(time);
+  if (rows / block_rows < full_.size()) {
+    open_ = *full_[rows / block_rows];
+    full_.resize(rows / block_rows);
+  }
+  open_.resize(rows % block_rows * width_);
 }
 
 std::size_t History::row_at(double time) const {
-  return std::ranges::lower_bound(times_, time) - times_.begin();
+  std::size_t low = 0;
+  for (std::size_t high = size(); low < high;) {
+    const std::size_t middle = (low + high) / 2;
+    if (this->time(middle) < time) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
 }
 
-void History::append(const History& source, std::size_t row) {
-  width_ = source.width_;
-  times_.push_back(source.times_[row]);
-  for (std::size_t probe = 0; probe < width_; ++probe) values_.push_back(source.value(row, probe));
+std::size_t History::row_after(double time) const { return row_at(std::nextafter(time, HUGE_VAL)); }
+
+void History::append(double time, std::span<const double> probes) {
+  width_ = probes.size() + 1;
+  open_.push_back(time);
+  open_.insert(open_.end(), probes.begin(), probes.end());
+  if (open_.size() == block_rows * width_)
+    full_.push_back(std::make_shared<const Block>(std::exchange(open_, {})));
 }
 
 }  // namespace kinelab::app

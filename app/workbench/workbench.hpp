@@ -38,6 +38,7 @@ class Workbench {
   void move_camera(const Orbit& orbit);
 
   Mode mode() const { return mode_; }
+  const std::string& swept() const { return swept_; }
   std::span<const Timeline> runs() const { return runs_; }
   const Simulation& simulation() const { return runs_[0].simulation(); }
   // The furthest that any run has been.
