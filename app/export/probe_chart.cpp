@@ -16,6 +16,15 @@ std::string unit_of_probe(const Declaration& scene, const std::string& name) {
   return found == scene.probes.end() ? "" : found->unit;
 }
 
+// The same for probes that share a panel. Those with no unit are alike only if the scene plots them together.
+std::string panel_key(const Declaration& scene, const std::string& name) {
+  if (const std::string unit = unit_of_probe(scene, name); !unit.empty()) return "unit " + unit;
+  for (const Plot& plot : scene.plots) {
+    if (std::ranges::count(plot.probes, name) > 0) return "plot " + plot.title;
+  }
+  return "probe " + name;
+}
+
 // Such as "spring = 200 N/m".
 std::string setting_text(const Declaration& scene, const Assignment& setting) {
   const Parameter* parameter = scene.find(setting.name);
@@ -141,16 +150,15 @@ Chart ProbeLog::chart() const {
   Chart result = titled_chart(start_);
   if (has_diverged_)
     result.title += fmt::format(", diverged after {:.3g} s", times_.empty() ? 0 : times_.back());
-  std::vector<std::string> units;
+  std::vector<std::string> keys;
   for (const std::string& name : names_) {
-    if (std::ranges::count(units, unit_of_probe(scene, name)) == 0)
-      units.push_back(unit_of_probe(scene, name));
+    if (std::ranges::count(keys, panel_key(scene, name)) == 0) keys.push_back(panel_key(scene, name));
   }
-  for (const std::string& unit : units) {
+  for (const std::string& key : keys) {
     std::vector<std::string> names;
     std::vector<Curve> curves;
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (unit_of_probe(scene, names_[i]) == unit) curves.push_back(curve(i, names.emplace_back(names_[i])));
+      if (panel_key(scene, names_[i]) == key) curves.push_back(curve(i, names.emplace_back(names_[i])));
     }
     result.panels.push_back(time_panel(axis_label(scene, names), std::move(curves)));
   }
