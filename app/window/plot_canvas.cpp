@@ -156,7 +156,7 @@ class PlotCanvas {
     std::optional<double> listed_x;
     for (std::size_t i = 0; i < sources_.size(); ++i) {
       const Curve& curve = panel_.curves[i];
-      const ImVec4 color = color_of(sources_[i]);
+      const ImVec4 color = colors::series(sources_[i].color, sources_[i].is_original ? 0.7F : 1);
       if (curve.has_diverged && against.empty() && (curve.x.empty() || x > curve.x.back())) {
         ImGui::TextColored(color, "%s: diverged", curve.label.c_str());
         continue;

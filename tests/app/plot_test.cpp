@@ -30,6 +30,9 @@ TEST(PlotOption, GivesEachUnitAPanel) {
   EXPECT_THAT(texts, IsSupersetOf(
                          {"pendulum", "length = 2 m", "theta (rad)", "omega (rad/s)", "theta_exact", "4.0"}));
   EXPECT_EQ(std::ranges::count(texts, "time (s)"), 1);
+  // None of the fluid's probes has a unit.
+  ASSERT_TRUE(runs({"run", "fluid", "--frames", "2", "--plot", folder / "a.svg"}));
+  EXPECT_THAT(svg_texts(folder / "a.svg"), testing::Contains("temperature"));
 }
 
 TEST(PlotOption, TakesTheSizeAndTheScenesOwnProbes) {
@@ -154,7 +157,7 @@ TEST(Window, EnlargesAndZoomsAPlotAndSavesWhatItShows) {
   screen.open({"pendulum"});
   screen.click(712, 553);  // Enlarge
   // Over the vertical axis, which then has negative energies.
-  screen.act("mousemove 355 600 sleep 0.3 click --repeat 15 --delay 20 5 sleep 0.5");
+  screen.act("mousemove 355 430 sleep 0.3 click --repeat 20 --delay 20 5 sleep 0.5");
   screen.click(1245, 221);  // Save…
   screen.click(603, 402);   // as SVG
   ASSERT_EQ(screen.quit().status, 0);
