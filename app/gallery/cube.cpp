@@ -48,7 +48,7 @@ class Cube : public SceneOf<Cube, SoftScene> {
 
   Framing framing(const Settings& settings) const override {
     const float size = settings.real(param.size);
-    const glm::vec3 middle = center();
+    const glm::vec3 middle = bounds().center();
     return {.center = {middle.x, std::max(0.5F * size, middle.y - 0.5F * size), middle.z},
             .radius = 1.5F * size};
   }

@@ -70,7 +70,10 @@ class Drape : public SceneOf<Drape, ClothScene> {
 
   Framing framing(const Settings& settings) const override {
     if (mesh_) return mesh_->framing();
-    return {.center = {0, 0.3F, 0}, .radius = std::max(0.58F, 0.5F * settings.real(param.width))};
+    return {
+        .center = {0, 0.3F, 0},
+        .radius = std::max({0.6F, 0.545F * settings.real(param.width), 0.545F * settings.real(param.depth)}),
+        .aspect = 1.45F};
   }
 
   Body body(const Settings& settings) const override {

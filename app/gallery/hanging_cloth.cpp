@@ -62,10 +62,11 @@ class HangingCloth : public SceneOf<HangingCloth, ClothScene> {
 
   Framing framing(const Settings& settings) const override {
     const float depth = settings.real(param.depth);
-    return {.center = {0, height_of_pins(settings) - 0.6F * depth, -depth / 2},
-            .radius = 0.85F * std::max(depth, settings.real(param.width)),
+    return {.center = {0, height_of_pins(settings) - 0.55F * depth, -depth / 2},
+            .radius = 0.91F * std::max(depth, settings.real(param.width)),
             .yaw = 0.75F,
-            .pitch = 0.2F};
+            .pitch = 0.2F,
+            .has_floor = settings[param.ground]};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {

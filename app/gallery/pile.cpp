@@ -32,9 +32,17 @@ class Pile : public SceneOf<Pile, ClothScene> {
     push(settings, settings[param.columns] / 2, {0, 1, 0});
   }
 
+  void step(const Settings& settings) override {
+    ClothScene::step(settings);
+    top_ = std::min(top_, bounds().high.y);
+  }
+
+  // It closes in as the strip falls. It does not draw back again, which would move a hand that lifts the
+  // pile.
   Framing framing(const Settings& settings) const override {
-    return {.center = {0, 0.2F, 0},
-            .radius = std::max(0.45F, 0.8F * settings.real(param.width)),
+    return {.center = {0, std::max(0.15F, 0.47F * top_), 0},
+            .radius = std::max(
+                {0.45F, 0.8F * settings.real(param.width), 0.5F * top_ + 0.45F * settings.real(param.width)}),
             .yaw = 1.0F,
             .pitch = 0.35F};
   }
@@ -60,6 +68,8 @@ class Pile : public SceneOf<Pile, ClothScene> {
     }
     return shape;
   }
+
+  float top_ = bounds().high.y;  // m, the least height that the strip has had
 };
 
 }  // namespace

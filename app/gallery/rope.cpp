@@ -55,7 +55,9 @@ class Rope : public SceneOf<Rope, SoftScene> {
     return {.center = top - glm::vec3(0, (hangs_by_start ? 0.5F : 0.2F) * length(), 0),
             .radius = (hangs_by_start ? 0.75F : 0.5F) * length(),
             .yaw = 0.15F,
-            .pitch = 0.12F};
+            .pitch = 0.12F,
+            .aspect = 1.5F,
+            .has_floor = has_floor(settings)};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
@@ -72,7 +74,7 @@ class Rope : public SceneOf<Rope, SoftScene> {
                               world_.size(body_) > 60 ? color : red});
     }
     draw_body(settings, {}, 2.5F * radius, list);
-    list.stage.ground = settings[param.start].y > length();
+    list.stage.ground = has_floor(settings);
   }
 
  private:
@@ -82,6 +84,8 @@ class Rope : public SceneOf<Rope, SoftScene> {
     const double length = settings[param.length];
     return settings[param.start] + (length > 0 ? length * glm::normalize(span) : span);
   }
+
+  bool has_floor(const Settings& settings) const { return settings[param.start].y > length(); }
 
   float length() const {
     return glm::distance(world_.shape(body_).positions.front(), world_.shape(body_).positions.back());

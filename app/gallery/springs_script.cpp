@@ -51,7 +51,8 @@ class SpringsScene : public SceneOf<SpringsScene>, public Playable, public HasCa
     return {.center = scene_->eye + distance * forward,
             .radius = 0.75F * distance / glm::length(scene_->forward),
             .yaw = std::atan2(-forward.x, -forward.z) + 0.7F,
-            .pitch = 0.4F};
+            .pitch = 0.4F,
+            .has_floor = false};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {

@@ -37,7 +37,7 @@ class Tracking : public SceneOf<Tracking>, public TakesKeys, public Draggable, p
   }
 
   Framing framing(const Settings& /*settings*/) const override {
-    return {.center = {0, 1.2F, 0}, .radius = 2.5F, .yaw = 0.1F, .pitch = 0.25F};
+    return {.center = {0.2F, 1.2F, 0}, .radius = 2.5F, .yaw = 0.1F, .pitch = 0.25F, .aspect = 1.85F};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {

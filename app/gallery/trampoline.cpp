@@ -72,9 +72,13 @@ class Trampoline : public SceneOf<Trampoline, SoftScene> {
   }
 
   Framing framing(const Settings& settings) const override {
-    return {.center = {0, 0.87F * height, 0},
-            .radius = 0.87F * std::max({settings.real(param.width), settings.real(param.depth), 1.0F}),
-            .pitch = 0.35F};
+    const float top =
+        balls_.empty() ? 0 : world_.shape(balls_.back()).positions[0].y + world_.radius(balls_.back());
+    const float width = std::max({settings.real(param.width), settings.real(param.depth), 1.0F});
+    return {.center = {0, std::max(0.87F * height, 0.47F * top), 0},
+            .radius = std::max(0.87F * width, 0.5F * top + 0.36F * width),
+            .pitch = 0.35F,
+            .has_floor = settings[param.ground]};
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {

@@ -19,6 +19,9 @@ struct Framing {
   // If set, the scene is flat: this much of the plane z = 0 about the centre is seen square on, and the
   // camera zooms but does not orbit.
   std::optional<glm::vec2> flat_size;
+  float aspect =
+      1;  // if more, the scene is wide: the radius suits only a picture at least this much wider than high
+  bool has_floor = true;  // the plane y = 0, which the camera stays above
 };
 
 // The probes' values, in the order of their declaration.

@@ -114,7 +114,8 @@ Framing FileView::framing(const Settings& settings, std::span<const Part> parts,
   Framing framing{.center = bounds_.center(),
                   .radius = 1.02F * bounds_.radius(),
                   .yaw = glm::radians(camera.real("yaw")),
-                  .pitch = glm::radians(camera.real("pitch"))};
+                  .pitch = glm::radians(camera.real("pitch")),
+                  .has_floor = world.def().ground};
   const bool has_target = !camera.list("target").empty();
   if (has_target) {
     framing.radius += distance(framing.center, camera.vector("target"));

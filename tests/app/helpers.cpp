@@ -1,6 +1,7 @@
 #include "tests/app/helpers.hpp"
 
 #include "app/scene/registry.hpp"
+#include "app/workbench/catalogue.hpp"
 
 namespace kinelab::test {
 
@@ -39,6 +40,12 @@ testing::AssertionResult runs(const std::vector<std::string>& arguments) {
 std::vector<std::string> scene_names() {
   std::vector<std::string> names;
   for (const app::SceneType& type : app::scene_types()) names.push_back(type.declaration.name);
+  return names;
+}
+
+std::vector<std::string> catalogue_names(std::string_view query) {
+  std::vector<std::string> names;
+  for (const app::CatalogueEntry& entry : app::search_catalogue(query)) names.push_back(entry.name);
   return names;
 }
 

@@ -48,6 +48,8 @@ inline sim::Image read_image(const std::string& path) {
 testing::AssertionResult runs(const std::vector<std::string>& arguments);
 
 std::vector<std::string> scene_names();
+// Of the scenes and examples that the gallery finds.
+std::vector<std::string> catalogue_names(std::string_view query);
 // A name that GoogleTest accepts.
 inline std::string test_name(const testing::TestParamInfo<std::string>& info) {
   std::string name = info.param;

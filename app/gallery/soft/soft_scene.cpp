@@ -166,10 +166,10 @@ std::optional<std::vector<glm::vec3>> SoftScene::velocities(const Settings& /*se
   return result;
 }
 
-glm::vec3 SoftScene::center() const {
-  render::Bounds bounds;
-  for (std::size_t i = 0; i < world_.size(body_); ++i) bounds.add(world_.position(body_, i));
-  return bounds.center();
+render::Bounds SoftScene::bounds() const {
+  render::Bounds result;
+  for (std::size_t i = 0; i < world_.size(body_); ++i) result.add(world_.position(body_, i));
+  return result;
 }
 
 void SoftScene::draw_body(const Settings& settings, const render::Material& material, float pin_radius,

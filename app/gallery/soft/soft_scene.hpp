@@ -50,8 +50,8 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
   // The surface, if there is one, and the springs, pins and hand. `pin_radius` is in metres.
   void draw_body(const Settings& settings, const render::Material& material, float pin_radius,
                  render::DrawList& list) const;
-  // The middle of the particles' bounding box.
-  glm::vec3 center() const;
+  // Of the body's particles.
+  render::Bounds bounds() const;
 
   sim::World world_;
   sim::BodyId body_;
