@@ -7,7 +7,6 @@
 #include "app/terminal/progress.hpp"
 #include "app/window/motion_panel.hpp"
 #include "app/window/overlays.hpp"
-#include "app/window/scene_list.hpp"
 #include "app/window/transport.hpp"
 
 namespace kinelab::app {
@@ -28,6 +27,12 @@ glm::vec2 splitter(const char* name, const Area& strip) {
       ImGui::IsItemActive() ? vec(ImGui::GetMousePos()) - (strip.corner + strip.size / 2.0F) : glm::vec2(0);
   ImGui::End();
   return moved * 100.0F / scaled(100);
+}
+
+void begin_side_panel(const char* name, const Area& area) {
+  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(10), scaled(8)});
+  begin_panel(name, area);
+  ImGui::PopStyleVar();
 }
 
 bool has_popup() {
@@ -62,7 +67,13 @@ void Interface::take(const Input& input) {
     if (!display_.edit.is_scene_file || !add_menu_.offer_mesh(input.text)) open(input.text);
     return;
   }
-  if (input.kind != Input::Kind::key) return viewport_.take_mouse(input, display_, !has_popup());
+  if (input.kind != Input::Kind::key)
+    return viewport_.take_mouse(input, display_, !has_popup() && !shows_gallery());
+  if (shows_gallery() && !has_popup()) {  // whose search field has the keyboard
+    if (input.text == "escape") tab_ = Tab::tune;
+    if (input.text == "ctrl+n" || input.text == "ctrl+o" || input.text == "f12") return press(input.text);
+    if (input.text != "ctrl+q") return;
+  }
   if (input.text == "ctrl+q" || !(ImGui::GetIO().WantTextInput || has_popup())) press(input.text);
 }
 
@@ -71,6 +82,7 @@ void Interface::quit() {
 }
 
 void Interface::open(const std::string& target) {
+  if (tab_ == Tab::scenes) tab_ = Tab::tune;
   saving_.before_leaving(display_, [this, target] {
     runner_.post([target](Session& session) { session.open(resolve_target(target)); });
   });
@@ -120,9 +132,14 @@ void Interface::press(const std::string& key) {
 
 void Interface::draw(bool at_full_quality) {
   const Area window{{0, 0}, vec(ImGui::GetIO().DisplaySize)};
-  const Area scene_area = shows_panels_ ? draw_panels(window) : window;
-  viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), preferences_.split_branch,
-                 at_full_quality);
+  Area scene_area = window;
+  if (shows_gallery()) {
+    draw_gallery(window);
+  } else {
+    if (shows_panels_) scene_area = draw_panels(window);
+    viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), preferences_.split_branch,
+                   at_full_quality);
+  }
   reload_shaders();
   draw_overlays(scene_area);
   if (const std::optional<std::filesystem::path> file = file_dialog_.draw()) open(*file);
@@ -200,29 +217,38 @@ void Interface::draw_top_bar(const Area& area) {
   ImGui::End();
 }
 
-void Interface::draw_sidebar(const Area& area) {
-  ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(10), scaled(8)});
-  begin_panel("sidebar", area);
-  ImGui::PopStyleVar();
+void Interface::draw_tabs() {
   for (const auto& [label, tab] : {std::pair{"Scenes", Tab::scenes},
                                    {"Tune", Tab::tune},
                                    {"Compare", Tab::compare},
                                    {"Export", Tab::exports}}) {
     if (tab != Tab::scenes) ImGui::SameLine();
-    if (toggle_button(label, tab == tab_)) tab_ = tab;
+    if (!toggle_button(label, tab == tab_)) continue;
+    tab_ = tab;
+    gallery_.show();
   }
+}
+
+void Interface::draw_gallery(const Area& window) {
+  begin_side_panel("gallery", window);
+  draw_tabs();
+  ImGui::SameLine(0, scaled(24));
+  if (ImGui::Button("New scene")) new_scene();
+  ImGui::SameLine();
+  if (ImGui::Button("Open…")) choose_file();
+  ImGui::Spacing();
+  if (const std::optional<std::string> name = gallery_.draw(scene_name())) open(*name);
+  ImGui::End();
+}
+
+void Interface::draw_sidebar(const Area& area) {
+  begin_side_panel("sidebar", area);
+  draw_tabs();
   ImGui::Spacing();
   ImGui::BeginChild(static_cast<ImGuiID>(tab_) + 1, {0, 0}, false, ImGuiWindowFlags_NoNav);
   if (tab_ == Tab::tune) display_.edit.is_scene_file ? things_.draw(display_) : parameters_.draw(display_);
   if (tab_ == Tab::compare) compare_.draw(display_, preferences_.split_branch);
   if (tab_ == Tab::exports) exports_.draw(display_, viewport_.orbit());
-  if (tab_ == Tab::scenes) {
-    if (wide_button("New scene")) new_scene();
-    if (const std::optional<std::string> name = draw_scene_list(display_)) {
-      open(*name);
-      tab_ = Tab::tune;
-    }
-  }
   ImGui::EndChild();
   ImGui::End();
 }

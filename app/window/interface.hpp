@@ -2,6 +2,7 @@
 
 #include "app/window/compare_panel.hpp"
 #include "app/window/export_panel.hpp"
+#include "app/window/gallery.hpp"
 #include "app/window/parameter_panel.hpp"
 #include "app/window/plot_panel.hpp"
 #include "app/window/preferences.hpp"
@@ -38,7 +39,10 @@ class Interface {
   void choose_file();
   Area draw_panels(const Area& window);
   void draw_top_bar(const Area& area);
+  void draw_tabs();
   void draw_sidebar(const Area& area);
+  void draw_gallery(const Area& window);
+  bool shows_gallery() const { return shows_panels_ && tab_ == Tab::scenes; }
   void draw_overlays(const Area& scene_area);
   void reload_shaders();
 
@@ -53,6 +57,7 @@ class Interface {
   ComparePanel compare_{runner_};
   ExportPanel exports_{runner_};
   PlotPanel plots_{runner_};
+  Gallery gallery_;
   FileDialog file_dialog_;
   SaveDialogs saving_{runner_};
   AddMenu add_menu_{runner_};
