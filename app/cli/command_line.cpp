@@ -51,10 +51,15 @@ struct Request {
 // Such a command line is no mistake in a script that passes the same options to every run.
 void warn_of_idle_options(const CLI::App& command, const Request& request) {
   const RunOptions& run = request.run;
-  if (command.count("--size") > 0 && !run.wants_pictures() && run.plot.empty())
-    warn("--size has no effect without --png, --video or --plot");
-  if (command.count("--transparent") > 0 && !run.wants_pictures())
-    warn("--transparent has no effect without --png or --video");
+  if (command.count("--size") > 0 && !run.wants_drawing() && run.plot.empty())
+    warn("--size has no effect without --png, --still, --video or --plot");
+  if (command.count("--transparent") > 0 && !run.wants_drawing())
+    warn("--transparent has no effect without --png, --still or --video");
+  if (request.start.camera && command.get_name() != "open" && !run.wants_drawing())
+    warn("--camera has no effect without --png, --still or --video");
+  if (run.at && run.still.empty()) warn("--at has no effect without --still");
+  if (run.from && !run.still.empty() && !run.wants_frames() && run.at)
+    warn("--from has no effect on --still, whose time is that of --at");
   if (!run.probes.empty() && run.plot.empty()) warn("--probes has no effect without --plot");
   for (const Variation& variation : request.variations) {
     if (std::ranges::count(request.start.assignments, variation.name, &Assignment::name) > 0)
@@ -137,6 +142,16 @@ CLI::App& add_target_command(CLI::App& app, const std::string& name, const std::
   return command;
 }
 
+// The window cannot skip ahead, so `open` lacks these.
+void add_time_options(CLI::App& command, RunOptions& run) {
+  const auto seconds = [](const std::string& text) { return in_range(sim::parse_number(text), 0.0, 1e9); };
+  add_option(command, "--from", "S", "Start the outputs at this time, in seconds; --frames counts from there",
+             [&run, seconds](const std::string& text) { run.from = seconds(text); });
+  add_path(command, "--still", "FILE", "Write one picture, as a .png", run.still);
+  add_option(command, "--at", "S", "The time of the still, in seconds; by default the last frame's",
+             [&run, seconds](const std::string& text) { run.at = seconds(text); });
+}
+
 CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::string& help,
                             Request& request) {
   CLI::App& command = add_target_command(app, name, help, request);
@@ -151,6 +166,10 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
              [&](const std::string& text) { run.presses.push_back(parse_press(text)); });
   add_path(command, "--png", "DIR", "Write DIR/0000.png onward", run.png);
   add_path(command, "--video", "FILE", "Write an .mp4, .webm or .gif, through ffmpeg", run.video);
+  if (name != "open") add_time_options(command, run);
+  add_option(command, "--camera", "VIEW",
+             "YAW,PITCH[,ZOOM[,RIGHT,UP]], in degrees from the scene's own view; or scene, last or moves",
+             [&](const std::string& text) { request.start.camera = CameraChoice::parse(text); });
   add_option(command, "--size", "WxH", "The size of the pictures and the plot; 1280x720",
              [&](const std::string& text) { parse_size(text, run); });
   command.add_flag("--transparent", run.transparent,

@@ -18,11 +18,13 @@ ExportJob::Outcome ExportJob::work(std::future<Recording> recording) {
       if (is_cancelled_) throw Interrupted();
       ++done_;
     });
-    std::string text = fmt::format("Exported {} frames to {}", total() - options_.skipped_frames, name_);
+    std::string text = options_.still.empty()
+                           ? fmt::format("Exported {} frames to {}", total() - options_.skipped_frames, name_)
+                           : "Saved " + name_;
     for (const std::string& warning : warnings) text += ". But " + warning;
     return {text, !warnings.empty()};
   } catch (const Interrupted&) {
-    return {options_.png.empty()
+    return {options_.png.empty() && options_.obj.empty()
                 ? fmt::format("The export was cancelled, so {} was not written.", name_)
                 : fmt::format("The export was cancelled. Any finished frames are in {}.", name_)};
   } catch (const std::exception& error) {

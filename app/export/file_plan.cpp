@@ -119,6 +119,11 @@ fs::path numbered_path(const fs::path& folder, std::int64_t frame, std::string_v
   return folder / fmt::format("{:04}{}", frame, extension);
 }
 
+bool is_stream(const fs::path& path) {
+  std::error_code absent;
+  return !path.empty() && (sim::Destination(path).descriptor || fs::is_other(path, absent));
+}
+
 FramePath numbered_frames(fs::path folder, std::string extension) {
   return [folder = std::move(folder), extension = std::move(extension)](std::int64_t frame) {
     return numbered_path(folder, frame, extension);
@@ -195,9 +200,7 @@ std::string FilePlan::what_is_left() const {
       kept.push_back(folder_of(path));
   }
   for (const auto& [writer, path, is_certain, earlier] : files_) {
-    std::error_code absent;
-    const bool is_stream = sim::Destination(path).descriptor || fs::is_other(path, absent);
-    if (is_certain && !is_stream && stamp_of(path) == earlier) lost.push_back(path);
+    if (is_certain && !is_stream(path) && stamp_of(path) == earlier) lost.push_back(path);
   }
   std::string text;
   if (kept.size() > 3) kept = {kept.front() + " to " + kept.back()};

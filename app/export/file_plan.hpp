@@ -19,6 +19,9 @@ std::filesystem::path numbered_path(const std::filesystem::path& folder, std::in
                                     std::string_view extension);
 FramePath numbered_frames(std::filesystem::path folder, std::string extension);
 
+// Standard output, a pipe or a device, whose reader may be waiting for each row.
+bool is_stream(const std::filesystem::path& path);
+
 // All that one command or export reads and writes. Each fills one in, and checks it before it writes
 // anything.
 class FilePlan {

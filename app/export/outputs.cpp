@@ -17,8 +17,7 @@ namespace {
 
 // Where a table is kept if the run diverges. A stream has had its rows already.
 std::filesystem::path partial_path(const std::string& csv) {
-  std::error_code absent;
-  if (csv.empty() || sim::Destination(csv).descriptor || std::filesystem::is_other(csv, absent)) return {};
+  if (csv.empty() || is_stream(csv)) return {};
   return std::filesystem::path(csv).replace_extension(".partial.csv");
 }
 
@@ -29,6 +28,37 @@ void RunOptions::set_frames(std::int64_t count) {
 }
 
 void RunOptions::set_fps(double rate) { fps = in_range(rate, 1e-4, 1e6); }
+
+RunOptions RunOptions::in_frames(const Recording& recording, const Simulation& simulation) const {
+  if (!from && still.empty()) return *this;
+  const double rate = fps_for(simulation);
+  const auto frame_at = [rate](double time) -> std::int64_t {
+    sim::limits::require_within(std::round(time * rate) + 1, sim::limits::frames, "frames");
+    return std::llround(time * rate);
+  };
+  RunOptions result = *this;
+  result.from = result.at = std::nullopt;
+  std::int64_t end = frames_for(recording, simulation);
+  if (from) {
+    result.skipped_frames = frame_at(*from);
+    const bool has_own_end = !frames && (recording.duration > 0 || simulation.clip());
+    if (!has_own_end) end += result.skipped_frames;
+    if (result.skipped_frames >= end)
+      throw sim::InputError(
+          fmt::format("--from {} is after the end, at {:.4g} s; give --frames to go on past it", *from,
+                      static_cast<double>(end - 1) / rate));
+  }
+  if (!still.empty() && !still_frame) {
+    result.still_frame = at ? frame_at(*at) : end - 1;
+    if (!wants_frames() && bvh.empty()) end = *result.still_frame + 1;
+    if (*result.still_frame >= end)
+      throw sim::InputError(fmt::format("--at {} is after the last frame, at {:.4g} s; raise --frames",
+                                        at.value_or(0), static_cast<double>(end - 1) / rate));
+  }
+  sim::limits::require_within(static_cast<double>(end), sim::limits::frames, "frames");
+  result.frames = end;
+  return result;
+}
 
 void RunOptions::check(const Simulation& simulation) const {
   const auto refuse = [&](std::string_view option, std::string_view thing) {
@@ -42,6 +72,12 @@ void RunOptions::check(const Simulation& simulation) const {
       name.has_extension() && sim::lower_case(name.extension().string()) != ".glb")
     throw sim::InputError(
         fmt::format("{}: glTF is written as one binary file, whose name must end in .glb", gltf));
+  if (const std::filesystem::path name(still);
+      name.has_extension() && sim::lower_case(name.extension().string()) != ".png")
+    throw sim::InputError(fmt::format("{}: a still is a PNG, whose name must end in .png", still));
+  if (!bvh.empty() && skipped_frames > 0)
+    throw sim::InputError(
+        "--bvh writes a clip from its start; leave out --from, and cut the clip with --set trim");
   if (!joints.empty() && simulation.joints().empty()) refuse("--joints", "joints");
   const auto* clip_writer = simulation.scene().as<WritesBvh>();
   if (!bvh.empty() && !(clip_writer && clip_writer->has_bvh())) refuse("--bvh", "motion-capture clip");
@@ -91,13 +127,15 @@ void RunOptions::add_to(FilePlan& plan, std::int64_t frame_count, const std::str
   const auto name = [&](const char* option) { return writer.empty() ? option : writer; };
   if (!png.empty())
     plan.writes_frames(name("--png"), numbered_frames(png, ".png"), frame_count - skipped_frames);
-  if (!obj.empty()) plan.writes_frames(name("--obj"), numbered_frames(obj, ".obj"), frame_count);
+  if (!obj.empty())
+    plan.writes_frames(name("--obj"), numbered_frames(obj, ".obj"), frame_count - skipped_frames);
   plan.writes(name("--csv"), csv);
   plan.writes(name("--joints"), joints);
   plan.writes(name("--video"), video);
   plan.writes(name("--bvh"), bvh);
   plan.writes(name("--gltf"), gltf);
   plan.writes(name("--plot"), plot);
+  plan.writes(name("--still"), still);
   plan.may_write("after a divergence, " + name("--csv"), partial_path(csv));
 }
 
@@ -109,14 +147,14 @@ FilePlan RunOptions::plan(const Recording& recording, const Simulation& simulati
   return result;
 }
 
-Outputs::Outputs(const RunOptions& options, const Simulation& simulation, std::optional<std::int64_t> frames)
-    : options_(options), fps_(options.fps_for(simulation)) {
+Outputs::Outputs(const RunOptions& options, const Simulation& simulation, std::optional<std::int64_t> frames,
+                 bool streams_table)
+    : options_(options), fps_(options.fps_for(simulation)), streams_table_(streams_table) {
   if (frames) *frames -= options.skipped_frames;
   if (!options.gltf.empty()) gltf_.emplace(options.gltf, fps_, frames, simulation);
-  if (options.wants_pictures()) {
-    pictures_.emplace(options.picture_options(simulation));
-    painter_.emplace();
-  }
+  if (options.wants_pictures()) pictures_.emplace(options.picture_options(simulation));
+  if (!options.still.empty()) still_.emplace(options.still);
+  if (options.wants_drawing()) painter_.emplace();
   if (!options.obj.empty()) sim::prepare_folder(options.obj);
   if (!options.bvh.empty()) bvh_.emplace(options.bvh);
   if (!options.plot.empty()) {
@@ -125,8 +163,14 @@ Outputs::Outputs(const RunOptions& options, const Simulation& simulation, std::o
     plot_.emplace(options.plot);
   }
   if (!options.csv.empty()) {
-    add_probes_header(text_, simulation.declaration());
-    csv_.emplace(options.csv).write(text_.take());
+    table_.add_run(simulation);
+    csv_.emplace(options.csv);
+    if (streams_table) {
+      table_.write(*csv_);
+    } else {
+      sim::limits::require_memory(
+          static_cast<double>(frames.value_or(0)) * ProbeTable::bytes_a_row(simulation), "the table");
+    }
   }
   if (!options.joints.empty()) {
     add_joints_header(text_);
@@ -142,21 +186,34 @@ void Outputs::collect_picture() {
   pictures_->write(std::move(image));
 }
 
+void Outputs::draw(const Simulation& simulation, const Orbit& orbit) {
+  collect_picture();
+  painter_->draw(simulation, orbit,
+                 {.width = options_.width, .height = options_.height, .transparent = options_.transparent});
+}
+
+void Outputs::write_still(const Simulation& simulation, const Orbit& orbit) {
+  draw(simulation, orbit);
+  sim::Image image(options_.width, options_.height, options_.transparent ? 4 : 3);
+  painter_->read(image);
+  still_->write(sim::encode_png(image));
+  still_->commit();
+}
+
 void Outputs::write(std::int64_t frame, const Simulation& simulation, const Orbit& orbit) {
-  if (painter_) {
-    collect_picture();
-    painter_->draw(simulation, orbit,
-                   {.width = options_.width, .height = options_.height, .transparent = options_.transparent});
+  if (pictures_) {
+    draw(simulation, orbit);
     picture_is_waiting_ = true;
   }
   if (!options_.obj.empty()) {
-    sim::write_file(numbered_path(options_.obj, frame, ".obj"), obj_text(simulation.body().value_or(Body{})));
+    sim::write_file(numbered_path(options_.obj, frame - options_.skipped_frames, ".obj"),
+                    obj_text(simulation.body().value_or(Body{})));
   }
   if (gltf_) gltf_->add(simulation);
   if (log_) log_->add(simulation, simulation.time_of_frame(frame, fps_));
   if (csv_) {
-    add_probes_row(text_, simulation, frame, simulation.time_of_frame(frame, fps_));
-    csv_->write(text_.take());
+    table_.add_row(0, simulation, frame, simulation.time_of_frame(frame, fps_));
+    if (streams_table_) table_.write(*csv_);
   }
   if (joints_) {
     add_joints_rows(text_, simulation, frame);
@@ -172,6 +229,7 @@ std::vector<std::string> Outputs::finish(const Simulation& simulation) {
     const auto frames = static_cast<int>(options_.frames_for({}, simulation));
     bvh_->write(simulation.bvh(Clip{frames, fps_}));
   }
+  if (csv_) table_.write(*csv_);
   if (plot_) plot_->write(options_.plot_file(log_->chart()));
   for (auto* file : {&csv_, &joints_, &bvh_, &plot_}) {
     if (*file) (*file)->commit();
@@ -202,8 +260,10 @@ std::string Outputs::keep_partial_plot() {
 
 std::string Outputs::keep_partial_table() {
   const std::filesystem::path path = partial_path(options_.csv);
-  if (path.empty()) return "";
+  if (!csv_) return "";
   try {
+    table_.write(*csv_);
+    if (path.empty()) return "";
     csv_->commit_as(path);
   } catch (const std::runtime_error& error) {
     return fmt::format("; and {}", error.what());

@@ -2,14 +2,12 @@
 
 namespace kinelab::app {
 
-void Painter::draw(const Simulation& simulation, const Orbit& orbit, const render::RenderOptions& options,
-                   std::span<const std::string> caption) {
+void Painter::draw(const Simulation& simulation, const Orbit& orbit, const render::RenderOptions& options) {
   const Scene& scene = simulation.scene();
   shot_.list.clear();
   shot_.width = options.width;
   shot_.height = options.height;
-  if (!caption.empty() || orbit != Orbit{} || !simulation.draw_shot(shot_)) {
-    for (const std::string& line : caption) shot_.list.legend.add().text = line;
+  if (orbit != Orbit{} || !simulation.draw_shot(shot_)) {
     scene.draw(simulation.settings(), shot_.list);
     shot_.camera = orbit.camera(scene.framing(simulation.settings()),
                                 static_cast<float>(options.width) / static_cast<float>(options.height));

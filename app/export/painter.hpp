@@ -12,9 +12,12 @@ namespace kinelab::app {
 class Painter {
  public:
   // Starts drawing; the caller may do other work before it asks for the pixels. A scene that has a camera of
-  // its own is seen through it, unless there is a caption or the orbit has been moved.
-  void draw(const Simulation& simulation, const Orbit& orbit, const render::RenderOptions& options,
-            std::span<const std::string> caption = {});
+  // its own is seen through it, unless the orbit has been moved.
+  void draw(const Simulation& simulation, const Orbit& orbit, const render::RenderOptions& options);
+  void draw(const render::DrawList& list, const render::Camera& camera,
+            const render::RenderOptions& options) {
+    renderer_.render(list, camera, options);
+  }
   void draw(const Shot& shot, bool transparent);
   // The image must have the size that was drawn.
   void read(sim::Image& image) { renderer_.read_pixels(image.bytes, image.channels); }

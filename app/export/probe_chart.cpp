@@ -134,13 +134,13 @@ Curve ProbeLog::curve(std::size_t probe, std::string label) const {
   return {std::move(label), times_, values_[probe], times_.size() == 1 && !has_diverged_, has_diverged_};
 }
 
-// A choice, such as "rk4", speaks for itself.
+// A choice, such as "rk4", or the name of a future speaks for itself.
 std::string ProbeLog::run_label() const {
   const Declaration& scene = start_.declaration();
   std::vector<std::string> parts;
   for (const Assignment& setting : varied_) {
     const Parameter* parameter = scene.find(setting.name);
-    parts.push_back(parameter && !parameter->choices.empty() ? setting.value : setting_text(scene, setting));
+    parts.push_back(!parameter || !parameter->choices.empty() ? setting.value : setting_text(scene, setting));
   }
   return fmt::format("{}{}", fmt::join(parts, ", "), has_diverged_ ? " (diverged)" : "");
 }

@@ -1,7 +1,6 @@
 #include "app/export/run.hpp"
 
-#include <fmt/core.h>
-
+#include "app/export/ensemble.hpp"
 #include "app/terminal/progress.hpp"
 #include "sim/core/error.hpp"
 
@@ -12,11 +11,12 @@ namespace {
 // Gives any warnings about what was written.
 std::vector<std::string> write_frames(Playback& playback, std::int64_t frames, const RunOptions& options,
                                       const std::function<void()>& after_frame) {
-  Outputs outputs(options, playback.simulation(), frames);
+  Outputs outputs(options, playback.simulation(), frames, !may_change_parameters(playback.recording()));
   try {
     for (std::int64_t frame = 0; frame < frames; ++frame) {
       playback.show(frame);
       if (frame >= options.skipped_frames) outputs.write(frame, playback.simulation(), playback.orbit());
+      if (frame == options.still_frame) outputs.write_still(playback.settled(), playback.orbit());
       after_frame();
     }
   } catch (const sim::Diverged& error) {
@@ -28,38 +28,11 @@ std::vector<std::string> write_frames(Playback& playback, std::int64_t frames, c
 
 }  // namespace
 
-Playback::Playback(Recording recording, const RunOptions& options)
-    : recording_(std::move(recording)),
-      presses_(options.presses),
-      player_(recording_),
-      fps_(options.fps_for(player_.simulation)) {}
-
-void Playback::show(std::int64_t frame) {
-  Simulation& simulation = player_.simulation;
-  for (const Press& press : presses_) {
-    if (press.frame != frame - 1) continue;
-    if (orbit_.press_key(press.key, simulation.scene().framing(simulation.settings()))) {
-      recording_.camera.clear();  // as in the window, the keys take the camera over
-    } else if (!simulation.apply(event_of_key(press.key))) {
-      warn_of_idle_key(press.key, recording_);
-    }
-  }
-  try {
-    player_.show_frame(frame, fps_, recording_.events);
-    simulation.measure(probes_);  // which finds a state that is not finite, whatever the outputs are
-  } catch (const sim::Diverged& error) {
-    throw sim::Diverged(fmt::format("at frame {}, {}", frame, error.what()));
-  } catch (const sim::InputError& error) {
-    const Recording::Source& source = recording_.source;
-    if (player_.next_event == 0 || player_.next_event > source.event_lines.size()) throw;
-    throw sim::InputError(source.located(source.event_lines[player_.next_event - 1], error.what()));
-  }
-  if (!recording_.camera.empty()) orbit_ = recording_.orbit_at(simulation.steps());
-}
-
-std::vector<std::string> run(const Recording& recording, const RunOptions& options,
+std::vector<std::string> run(const Recording& recording, const RunOptions& asked,
                              const std::function<void()>& after_frame) {
-  Playback playback(recording, options);
+  if (recording.arrangement != Arrangement::none) return Ensemble(recording, asked).run(after_frame);
+  Playback playback(recording, asked);
+  const RunOptions options = asked.in_frames(recording, playback.simulation());
   options.check(playback.simulation());
   const std::int64_t frames = options.frames_for(recording, playback.simulation());
   FilePlan files = options.plan(recording, playback.simulation(), frames);
@@ -69,8 +42,11 @@ std::vector<std::string> run(const Recording& recording, const RunOptions& optio
   return warnings;
 }
 
-void run_command(const Recording& recording, const RunOptions& options) {
-  Playback playback(recording, options);
+void run_command(const Recording& recording, const RunOptions& asked) {
+  if (recording.arrangement != Arrangement::none)
+    return Ensemble(recording, asked).run_command(recording.scene);
+  Playback playback(recording, asked);
+  const RunOptions options = asked.in_frames(recording, playback.simulation());
   options.check(playback.simulation());
   const std::int64_t frames = options.frames_for(recording, playback.simulation());
   FilePlan files = options.plan(recording, playback.simulation(), frames);

@@ -6,18 +6,9 @@
 // A simulation's frames as text. In the tables, `varied` are the columns that a sweep puts first.
 namespace kinelab::app {
 
-// frame, time, each probe, and each parameter that a key can change, unless it is varied.
-std::vector<std::string> probe_columns(const Declaration& declaration,
-                                       std::span<const Assignment> varied = {});
-// With no time, that cell and the probes' are empty text.
-std::vector<Value> probe_cells(const Simulation& simulation, std::int64_t frame, std::optional<double> time,
-                               std::span<const Assignment> varied = {});
-
-// Those columns. A sweep's table ends with `status`.
-void add_probes_header(CsvText& csv, const Declaration& declaration, std::span<const Assignment> varied = {});
-// With no time, the row marks the frame at which a sweep's run diverged.
-void add_probes_row(CsvText& csv, const Simulation& simulation, std::int64_t frame,
-                    std::optional<double> time, std::span<const Assignment> varied = {});
+// As a table has it: a parameter's value, or else the text itself.
+Value varied_value(const Declaration& declaration, const Assignment& varied);
+void add_value(CsvText& csv, const Value& value);
 
 // frame, joint, x, y, z
 void add_joints_header(CsvText& csv, std::span<const Assignment> varied = {});

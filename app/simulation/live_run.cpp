@@ -57,7 +57,7 @@ void LiveRun::press(std::string_view key) {
   require_known_keys({&press, 1}, recording_);
   if (Orbit moved = orbit();
       moved.press_key(press.key, simulation().scene().framing(simulation().settings()))) {
-    recording_.camera = {{0, moved}};
+    recording_.hold_camera(moved);
   } else if (!apply(event_of_key(press.key))) {
     warn_of_idle_key(press.key, recording_);
   }

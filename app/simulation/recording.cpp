@@ -21,9 +21,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The second version added the copy of a scene file. A recording that has none is still written as the first,
-// which earlier releases open.
-constexpr int format_version = 2;
+constexpr int format_version = 3;
+
+// The oldest that holds it, so that as many earlier releases as possible open it.
+int version_for(const Recording& recording) {
+  if (recording.view || recording.arrangement != Arrangement::none) return 3;
+  return recording.file ? 2 : 1;
+}
+
+// In the order of Arrangement, after `none`.
+constexpr std::array<std::string_view, 3> arrangement_words{"ghost", "side-by-side", "sweep"};
 
 // toml++ would write a float with 17 digits, and an event on many lines.
 struct Writer {
@@ -54,6 +61,14 @@ struct Writer {
     return reals({p.origin.x, p.origin.y, p.origin.z, p.direction.x, p.direction.y, p.direction.z, p.reach,
                   p.spread}) +
            (p.secondary ? ", secondary = true" : "");
+  }
+  static std::string orbit(const Orbit& o) { return reals({o.yaw, o.pitch, o.zoom, o.pan.x, o.pan.y}); }
+  std::string run(const std::vector<Assignment>& assignments, const std::vector<StampedEvent>& events) const {
+    std::string text =
+        fmt::format("set = {}\n\nevents = [\n", table(with_changed_defaults(declaration, assignments)));
+    for (const auto& [step, event] : events)
+      text += fmt::format("  {{step = {}, {}}},\n", step, std::visit(*this, event));
+    return text + "]\n";
   }
 
   std::string operator()(const Assignment& event) const { return "set = " + table({event}); }
@@ -149,6 +164,12 @@ struct Reader {
     return result;
   }
 
+  Orbit orbit(const toml::node& node) const {
+    const auto r = reals<5>(node);
+    if (!(r[2] > 0)) file.fail(node, "the zoom must be more than 0");
+    return {r[0], r[1], r[2], {r[3], r[4]}};
+  }
+
   Pointer ray(const toml::node& node, const toml::table& entry) const {
     const auto r = reals<8>(node);
     if (std::abs(std::hypot(r[3], r[4], r[5]) - 1) > 1e-2F ||
@@ -213,10 +234,10 @@ struct Reader {
 
   // Calls read(step, entry) for each entry of a list that is in order of steps.
   template <class Read>
-  void each_entry(std::string_view name, const Read& read) const {
-    if (!file.root().contains(name)) return;
+  void each_entry(const toml::table& table, std::string_view name, const Read& read) const {
+    if (!table.contains(name)) return;
     std::int64_t earliest = 0;
-    for (const toml::node& node : file.as<toml::array>(*file.root().get(name), "a list")) {
+    for (const toml::node& node : file.as<toml::array>(*table.get(name), "a list")) {
       const toml::table& entry = file.as<toml::table>(node, "a table");
       const std::int64_t step = file.as<std::int64_t>(file.required(entry, "step"), "a whole number").get();
       if (step < 0) file.fail(entry, "a step must not be negative");
@@ -225,7 +246,68 @@ struct Reader {
       read(earliest = step, entry);
     }
   }
+
+  // The `set` and `events` of a table, into a Recording or one of its other runs.
+  template <class Run>
+  void read_run(const toml::table& table, Run& run) {
+    if (const auto* set = table.get("set")) {
+      run.assignments = assignments(*set);
+      run.source.set_line = TomlFile::line_of(*set);
+    }
+    each_entry(table, "events", [&](std::int64_t step, const toml::table& entry) {
+      run.events.push_back({step, event(entry)});
+      run.source.event_lines.push_back(TomlFile::line_of(entry));
+    });
+    run.assignments = with_first_defaults(declaration, std::move(run.assignments));
+    if (table.contains("set")) run.source.assignments = static_cast<int>(run.assignments.size());
+  }
 };
+
+Arrangement arrangement_named(const TomlFile& file, const toml::node& node) {
+  const std::string& word = file.as<std::string>(node, "text").get();
+  const auto place = std::ranges::find(arrangement_words, word) - arrangement_words.begin();
+  if (place == std::ssize(arrangement_words))
+    file.fail(node,
+              fmt::format("`compare` takes ghost, side-by-side or sweep, not {}", sim::in_quotes(word)));
+  return static_cast<Arrangement>(place + 1);
+}
+
+void read_other_runs(const TomlFile& file, Recording& recording) {
+  const toml::table& root = file.root();
+  const toml::node* compare = root.get("compare");
+  if (compare != nullptr) recording.arrangement = arrangement_named(file, *compare);
+  const bool is_sweep = recording.arrangement == Arrangement::sweep;
+  if (!is_sweep && root.contains("swept")) file.fail(*root.get("swept"), "`swept` needs compare = \"sweep\"");
+  if (compare == nullptr) {
+    if (root.contains("other"))
+      file.fail(*root.get("other"), "[[other]] needs `compare`, to say how to show it");
+    return;
+  }
+  if (is_sweep) {
+    if (!root.contains("swept")) file.fail(*compare, "a sweep needs `swept`, the name of its parameter");
+    recording.swept = file.as<std::string>(*root.get("swept"), "a parameter's name").get();
+  }
+  const auto require_swept = [&](const toml::node& node, const std::vector<Assignment>& assignments) {
+    if (is_sweep && std::ranges::count(assignments, recording.swept, &Assignment::name) == 0)
+      file.fail(node,
+                fmt::format("each run of this sweep needs {} in its `set`", sim::in_quotes(recording.swept)));
+  };
+  require_swept(is_sweep ? *root.get("swept") : *compare, recording.assignments);
+  if (const toml::node* others = root.get("other")) {
+    for (const toml::node& node : file.as<toml::array>(*others, "a list of tables, each headed [[other]]")) {
+      if (recording.others.size() == (is_sweep ? most_compared_runs - 1 : 1))
+        file.fail(node, fmt::format("this run is one too many: a branch has 2, and a sweep up to {}",
+                                    most_compared_runs));
+      const toml::table& table = file.as<toml::table>(node, "a table");
+      file.allow_only(table, {"set", "events"});
+      Recording::OtherRun& run = recording.others.emplace_back();
+      run.source.file = recording.source.file;
+      Reader{file, recording.type(), run.source.file.parent_path()}.read_run(table, run);
+      require_swept(node, run.assignments);
+    }
+  }
+  if (recording.others.empty()) file.fail(*compare, "`compare` needs another run, in a table [[other]]");
+}
 
 }  // namespace
 
@@ -264,7 +346,13 @@ bool names_a_file(const Declaration& declaration, const Assignment& assignment) 
   return parameter != nullptr && parameter->kind == Parameter::Kind::file && !assignment.value.empty();
 }
 
+void Recording::hold_camera(const Orbit& orbit) {
+  camera = {{0, orbit}};
+  view.reset();
+}
+
 Orbit Recording::orbit_at(std::int64_t step) const {
+  if (view) return *view;
   const auto next = std::ranges::lower_bound(camera, std::max<std::int64_t>(step, 1), {}, &CameraMove::step);
   return next == camera.begin() ? Orbit{} : std::prev(next)->orbit;
 }
@@ -280,19 +368,20 @@ void save_recording(const Recording& recording, const fs::path& path) {
                                 : recording.scene;
   file.write(fmt::format(
       "# A kinelab recording. Play it with `kinelab open FILE`, or export it with `kinelab run FILE`.\n"
-      "version = {}\nscene = {}\nseed = {}\nduration = {}\nset = {}\n\nevents = [\n",
-      recording.file ? format_version : 1, toml_string(scene), recording.seed,
-      Writer::real(recording.duration),
-      writer.table(with_changed_defaults(writer.declaration, recording.assignments))));
-  for (const auto& [step, event] : recording.events) {
-    file.write(fmt::format("  {{step = {}, {}}},\n", step, std::visit(writer, event)));
-  }
-  file.write("]\n\ncamera = [\n");
-  for (const auto& [step, orbit] : recording.camera) {
-    file.write(fmt::format("  {{step = {}, orbit = {}}},\n", step,
-                           Writer::reals({orbit.yaw, orbit.pitch, orbit.zoom, orbit.pan.x, orbit.pan.y})));
-  }
+      "version = {}\nscene = {}\nseed = {}\nduration = {}\n",
+      version_for(recording), toml_string(scene), recording.seed, Writer::real(recording.duration)));
+  if (recording.view) file.write(fmt::format("view = {}\n", Writer::orbit(*recording.view)));
+  if (recording.arrangement != Arrangement::none)
+    file.write(fmt::format("compare = \"{}\"\n",
+                           arrangement_words.at(static_cast<std::size_t>(recording.arrangement) - 1)));
+  if (recording.arrangement == Arrangement::sweep)
+    file.write(fmt::format("swept = {}\n", toml_string(recording.swept)));
+  file.write(writer.run(recording.assignments, recording.events) + "\ncamera = [\n");
+  for (const auto& [step, orbit] : recording.camera)
+    file.write(fmt::format("  {{step = {}, orbit = {}}},\n", step, Writer::orbit(orbit)));
   file.write("]\n");
+  for (const Recording::OtherRun& other : recording.others)
+    file.write("\n[[other]]\n" + writer.run(other.assignments, other.events));
   if (recording.file) file.write(copy_as_toml(*recording.file));
   file.commit();
 }
@@ -302,7 +391,12 @@ bool is_recording(const fs::path& path) { return parse_toml(sim::read_file(path)
 Recording load_recording(const fs::path& path) {
   const TomlFile file(path, "recording", format_version);
   const toml::table& root = file.root();
-  file.allow_only(root, {"version", "scene", "seed", "duration", "set", "events", "camera", "copy"});
+  file.allow_only(root, {"version", "scene", "seed", "duration", "set", "events", "camera", "copy", "view",
+                         "compare", "swept", "other"});
+  for (const char* key : {"view", "compare", "swept", "other"}) {
+    if (root.contains(key) && file.number(*root.get("version")) < 3)
+      file.fail(*root.get(key), fmt::format("`{}` needs version = 3", key));
+  }
 
   Recording recording{.source = {path}};
   const toml::node& scene = file.required(root, "scene");
@@ -322,22 +416,13 @@ Recording load_recording(const fs::path& path) {
     recording.duration = file.number(*duration);
     if (recording.duration < 0) file.fail(*duration, "the duration must not be negative");
   }
-  if (const auto* set = root.get("set")) {
-    recording.assignments = reader.assignments(*set);
-    recording.source.set_line = TomlFile::line_of(*set);
-  }
-  reader.each_entry("events", [&](std::int64_t step, const toml::table& entry) {
-    recording.events.push_back({step, reader.event(entry)});
-    recording.source.event_lines.push_back(TomlFile::line_of(entry));
-  });
-  reader.each_entry("camera", [&](std::int64_t step, const toml::table& entry) {
+  reader.read_run(root, recording);
+  reader.each_entry(root, "camera", [&](std::int64_t step, const toml::table& entry) {
     file.allow_only(entry, {"step", "orbit"});
-    const auto r = reader.reals<5>(file.required(entry, "orbit"));
-    if (!(r[2] > 0)) file.fail(entry, "the zoom must be more than 0");
-    recording.camera.push_back({step, {r[0], r[1], r[2], {r[3], r[4]}}});
+    recording.camera.push_back({step, reader.orbit(file.required(entry, "orbit"))});
   });
-  recording.assignments = with_first_defaults(reader.declaration, std::move(recording.assignments));
-  if (root.contains("set")) recording.source.assignments = static_cast<int>(recording.assignments.size());
+  if (const auto* view = root.get("view")) recording.view = reader.orbit(*view);
+  read_other_runs(file, recording);
   return recording;
 }
 

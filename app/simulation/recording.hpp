@@ -7,7 +7,16 @@
 
 namespace kinelab::app {
 
-// All that is needed to make a run again, to the last bit.
+// How several runs are shown together.
+enum class Arrangement {
+  none,
+  ghost,         // a branch, with the original drawn over the changed run
+  side_by_side,  // a branch
+  sweep,
+};
+inline constexpr std::size_t most_compared_runs = 6;
+
+// All that is needed to make a run again, to the last bit, and any runs that it is compared with.
 struct Recording {
   struct CameraMove {
     std::int64_t step;
@@ -24,6 +33,13 @@ struct Recording {
     std::string located(int line, std::string_view cause) const;
   };
 
+  // It has the scene, the seed, the camera and the duration of the first run.
+  struct OtherRun {
+    std::vector<Assignment> assignments;
+    std::vector<StampedEvent> events;
+    Source source;
+  };
+
   std::string scene;
   std::vector<Assignment> assignments;
   std::uint64_t seed = 1;
@@ -33,11 +49,18 @@ struct Recording {
   Source source;
   std::shared_ptr<const SceneFile> file;  // unless the scene is built in; `scene` is then its path
   std::shared_ptr<const sim::CustomIntegrator> integrator;  // which cannot be saved
+  std::optional<Orbit> view;  // seen from the first frame to the last, in place of `camera`
+  Arrangement arrangement = Arrangement::none;
+  std::string swept;  // the parameter, in a sweep
+  std::vector<OtherRun> others;
 
   // Throws sim::InputError if there is no such scene.
   std::shared_ptr<const SceneType> type() const;
   // The camera as it was when this step arrived.
   Orbit orbit_at(std::int64_t step) const;
+  bool has_camera() const { return view || !camera.empty(); }
+  // One view for the whole run. Any moves are forgotten.
+  void hold_camera(const Orbit& orbit);
 };
 
 // A run of the file that has not begun.

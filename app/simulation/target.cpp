@@ -30,10 +30,15 @@ void add_preset(const Declaration& scene, const std::string& preset, std::vector
 
 Recording with_options(Recording start, const StartOptions& options) {
   const std::shared_ptr<const SceneType> type = start.type();
-  if (!options.preset.empty()) add_preset(type->declaration, options.preset, start.assignments);
-  start.assignments.insert(start.assignments.end(), options.assignments.begin(), options.assignments.end());
-  for (Assignment& assignment : start.assignments)
-    assignment.name = type->declaration.solver_name(assignment.name);
+  const auto add_options = [&](std::vector<Assignment>& assignments) {
+    if (!options.preset.empty()) add_preset(type->declaration, options.preset, assignments);
+    assignments.insert(assignments.end(), options.assignments.begin(), options.assignments.end());
+    for (Assignment& assignment : assignments)
+      assignment.name = type->declaration.solver_name(assignment.name);
+  };
+  add_options(start.assignments);
+  for (Recording::OtherRun& other : start.others) add_options(other.assignments);
+  if (options.camera) options.camera->apply_to(start);
   start.seed = options.seed.value_or(start.seed);
   return start;
 }

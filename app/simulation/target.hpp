@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/simulation/recording.hpp"
+#include "app/simulation/camera_choice.hpp"
 
 namespace kinelab::app {
 
@@ -13,6 +13,7 @@ struct StartOptions {
   std::string preset;
   std::vector<Assignment> assignments;
   std::optional<std::uint64_t> seed;
+  std::optional<CameraChoice> camera;
 };
 
 // Throws sim::InputError if the preset does not suit. A wrong assignment comes to light when the run starts.

@@ -71,8 +71,7 @@ bool AddMenu::draw_button(const Draft& draft, float width) {
   const bool wants_wind = menu_entry("Wind", "A gusty breeze from the left, which presses on cloth");
   if (wants_wind) {
     runner_.post([](Session& session) {
-      session.apply(Assignment{"world.wind", "6,0,0.5"});
-      session.apply(Assignment{"world.gusts", "0.6"});
+      session.assign({{"world.wind", "6,0,0.5"}, {"world.gusts", "0.6"}});
       session.play();  // or there would be nothing to see
     });
   }

@@ -24,9 +24,12 @@ void ComparePanel::draw_branch(const Display& display, bool& split_branch) {
     if (wide_button("Branch here")) runner_.post([](Session& session) { session.workbench().branch(); });
     return;
   }
-  if (ImGui::RadioButton("Ghost", !split_branch)) split_branch = false;
-  ImGui::SameLine();
-  if (ImGui::RadioButton("Side by side", split_branch)) split_branch = true;
+  for (const bool is_split : {false, true}) {
+    if (is_split) ImGui::SameLine();
+    if (!ImGui::RadioButton(is_split ? "Side by side" : "Ghost", is_split == display.splits_branch)) continue;
+    split_branch = is_split;
+    runner_.post([is_split](Session& session) { session.split_branch(is_split); });
+  }
   if (display.differences.empty())
     paragraph("Nothing differs yet. Change a constant under Tune.", colors::muted);
   for (const std::string& difference : display.differences) paragraph(difference, colors::warning);

@@ -4,22 +4,45 @@
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
+#include "app/simulation/camera_choice.hpp"
 #include "app/window/style.hpp"
 
 namespace kinelab::app {
 
 namespace {
 
-constexpr const char* format_names[] = {"PNG sequence",
-                                        "MP4 video",
-                                        "WebM video",
-                                        "GIF",
-                                        "CSV of the probes",
-                                        "glTF of the meshes",
-                                        "PNG chart of the probes",
-                                        "SVG chart of the probes"};
-constexpr const char* extensions[] = {"", ".mp4", ".webm", ".gif", ".csv", ".glb", ".png", ".svg"};
-constexpr int png_format = 0, mp4_format = 1, csv_format = 4, gltf_format = 5, first_chart_format = 6;
+struct ExportFormat {
+  enum class Kind { pictures, opaque_pictures, still, chart, table, joints, meshes };
+
+  const char* name;
+  const char* extension;  // none for a folder
+  std::string RunOptions::*output;
+  Kind kind;
+
+  bool can_be_transparent() const { return kind == Kind::pictures || kind == Kind::still; }
+  bool has_camera() const { return can_be_transparent() || kind == Kind::opaque_pictures; }
+};
+
+constexpr ExportFormat export_formats[] = {
+    {"PNG sequence", "", &RunOptions::png, ExportFormat::Kind::pictures},
+    {"PNG of this moment", ".png", &RunOptions::still, ExportFormat::Kind::still},
+    {"MP4 video", ".mp4", &RunOptions::video, ExportFormat::Kind::opaque_pictures},
+    {"WebM video", ".webm", &RunOptions::video, ExportFormat::Kind::pictures},
+    {"GIF", ".gif", &RunOptions::video, ExportFormat::Kind::pictures},
+    {"CSV of the probes", ".csv", &RunOptions::csv, ExportFormat::Kind::table},
+    {"CSV of the joints", ".csv", &RunOptions::joints, ExportFormat::Kind::joints},
+    {"OBJ sequence", "", &RunOptions::obj, ExportFormat::Kind::meshes},
+    {"glTF of the meshes", ".glb", &RunOptions::gltf, ExportFormat::Kind::meshes},
+    {"PNG chart of the probes", ".png", &RunOptions::plot, ExportFormat::Kind::chart},
+    {"SVG chart of the probes", ".svg", &RunOptions::plot, ExportFormat::Kind::chart}};
+
+const char* what_is_exported(const Display& display) {
+  if (display.mode == Workbench::Mode::sweep)
+    return "An export plays every run of the sweep again, at full quality.";
+  if (display.mode == Workbench::Mode::branch)
+    return "An export plays both futures again, arranged as they are on the screen.";
+  return "An export plays your run again, with all that you did in it, at full quality.";
+}
 
 }  // namespace
 
@@ -34,19 +57,18 @@ void post_saving(Runner& runner, const std::string& path,
   });
 }
 
-bool ExportPanel::is_pictures() const { return format_ < csv_format; }
-bool ExportPanel::is_chart() const { return format_ >= first_chart_format; }
-bool ExportPanel::can_be_transparent() const { return is_pictures() && format_ != mp4_format; }
-
 void ExportPanel::draw(const Display& display, const Orbit& orbit) {
-  paragraph("An export plays your run again, with all that you did in it, at full quality.", colors::muted);
+  paragraph(what_is_exported(display), colors::muted);
   ImGui::Spacing();
   draw_options(display);
   ImGui::Spacing();
-  if (!job_ && format_ == gltf_format && !display.has_meshes) {
-    paragraph("This scene has no mesh to write as glTF.", colors::warning);
+  const ExportFormat::Kind kind = export_formats[format_].kind;
+  if (!job_ && kind == ExportFormat::Kind::meshes && !display.has_meshes) {
+    paragraph("This scene has no mesh to write.", colors::warning);
+  } else if (!job_ && kind == ExportFormat::Kind::joints && display.joints.empty()) {
+    paragraph("This scene has no joints to write.", colors::warning);
   } else if (!job_) {
-    if (wide_button("Export")) start(orbit);
+    if (wide_button("Export")) start(display, orbit);
   } else {
     ImGui::ProgressBar(static_cast<float>(job_->done()) / static_cast<float>(job_->total()), {-scaled(76), 0},
                        fmt::format("{} of {}", job_->done(), job_->total()).c_str());
@@ -58,11 +80,29 @@ void ExportPanel::draw(const Display& display, const Orbit& orbit) {
 
 void ExportPanel::draw_options(const Display& display) {
   row_label("Format");
-  if (ImGui::Combo("##format", &format_, format_names, std::size(format_names))) {
-    name_ = std::filesystem::path(name_).replace_extension(extensions[format_]);
+  if (ImGui::BeginCombo("##format", export_formats[format_].name, ImGuiComboFlags_HeightLarge)) {
+    for (std::size_t i = 0; i < std::size(export_formats); ++i) {
+      if (!ImGui::Selectable(export_formats[i].name, i == format_)) continue;
+      format_ = i;
+      name_ = std::filesystem::path(name_).replace_extension(export_formats[i].extension).string();
+    }
+    ImGui::EndCombo();
   }
-  row_label(format_ == png_format ? "Folder" : "File");
+  const ExportFormat& format = export_formats[format_];
+  const bool is_still = format.kind == ExportFormat::Kind::still;
+  row_label(std::string_view(format.extension).empty() ? "Folder" : "File");
   ImGui::InputText("##name", &name_);
+  if (!is_still) draw_times(display);
+  if (!format.has_camera() && format.kind != ExportFormat::Kind::chart) return;
+  row_label("Size");
+  ImGui::InputInt2("##size", size_);
+  if (!format.has_camera())
+    return paragraph("It draws the scene's usual probes. For others, use Save… on a plot.", colors::muted);
+  if (!is_still) ImGui::Checkbox("Move the camera as I did", &uses_recorded_camera_);
+  if (format.can_be_transparent()) ImGui::Checkbox("Transparent background", &is_transparent_);
+}
+
+void ExportPanel::draw_times(const Display& display) {
   row_label("From");
   ImGui::InputDouble("##from", &from_, 0, 0, "%.2f s");
   row_label("Length");
@@ -77,25 +117,17 @@ void ExportPanel::draw_options(const Display& display) {
   from_ = from_ > 0 ? std::min(from_, 1e4) : 0;
   seconds_ = seconds_ > 0 ? std::min(seconds_, 1e4) : 0;
   fps_ = fps_ > 0.01 ? std::min(fps_, 1000.0) : 0.01;
-  if (!is_pictures() && !is_chart()) return;
-  row_label("Size");
-  ImGui::InputInt2("##size", size_);
-  if (is_chart())
-    return paragraph("It draws the scene's usual probes. For others, use Save… on a plot.", colors::muted);
-  ImGui::Checkbox("Move the camera as I did", &uses_recorded_camera_);
-  if (can_be_transparent()) ImGui::Checkbox("Transparent background", &is_transparent_);
 }
 
 void ExportPanel::draw_saving(const Display& display) {
   heading("Recording");
-  paragraph("A small text file that replays this run to the last bit, here or with kinelab run.",
+  paragraph("A small text file that replays what is on the screen to the last bit, here or with kinelab run.",
             colors::muted);
   row_label("File");
   ImGui::InputText("##recording", &recording_name_);
   if (wide_button("Save the recording")) {
-    post_saving(runner_, recording_name_, [](Session& session, const std::string& path) {
-      save_recording(session.workbench().runs()[0].recording(), path);
-    });
+    post_saving(runner_, recording_name_,
+                [](Session& session, const std::string& path) { save_recording(session.recording(), path); });
   }
   if (!display.has_bvh) return;
   heading("Motion");
@@ -109,30 +141,35 @@ void ExportPanel::draw_saving(const Display& display) {
   }
 }
 
-void ExportPanel::start(const Orbit& orbit) {
+void ExportPanel::start(const Display& display, const Orbit& orbit) {
+  const ExportFormat& format = export_formats[format_];
   const std::int64_t skipped = std::llround(from_ * fps_);
   RunOptions options{.frames = skipped + std::max<std::int64_t>(std::llround(seconds_ * fps_), 1),
                      .fps = fps_,
                      .width = size_[0],
                      .height = size_[1],
-                     .transparent = is_transparent_ && can_be_transparent(),
+                     .transparent = is_transparent_ && format.can_be_transparent(),
                      .skipped_frames = skipped};
-  (format_ == png_format    ? options.png
-   : format_ == csv_format  ? options.csv
-   : format_ == gltf_format ? options.gltf
-   : is_chart()             ? options.plot
-                            : options.video) = name_.empty() ? "." : name_;
+  options.*format.output = name_.empty() ? "." : name_;
+  CameraChoice camera{uses_recorded_camera_ ? CameraChoice::Kind::moves : CameraChoice::Kind::held, orbit};
+  if (format.kind == ExportFormat::Kind::still) {
+    // A rate at which a frame falls on this very step, whatever the steps were.
+    const std::int64_t frame = std::llround(std::ceil(60 * display.time));
+    options.fps = frame > 0 ? static_cast<double>(frame) / display.time : 60;
+    options.still_frame = options.skipped_frames = frame;
+    options.frames = frame + 1;
+    camera.kind = CameraChoice::Kind::held;
+  }
 
   auto asked = std::make_shared<std::promise<Recording>>();
   job_.emplace(asked->get_future(), options, name_);
-  runner_.post([asked, options, orbit, keeps_camera = uses_recorded_camera_](Session& session) {
+  runner_.post([asked, options, camera](Session& session) {
     try {
       FilePlan plan = session.files();
       options.add_to(plan, *options.frames, "The export");
       plan.check();
-      Recording recording = session.workbench().runs()[0].recording();
-      if (!keeps_camera) recording.camera = {{0, orbit}};
-      recording.source.event_lines.clear();  // the user may have changed the events
+      Recording recording = session.recording();
+      camera.apply_to(recording);
       asked->set_value(std::move(recording));
     } catch (const std::exception&) {
       asked->set_exception(std::current_exception());

@@ -9,7 +9,7 @@ namespace kinelab::app {
 void post_saving(Runner& runner, const std::string& path,
                  const std::function<void(Session&, const std::string&)>& write);
 
-// Saves frames, videos, meshes, tables, charts and recordings.
+// Saves stills, frames, videos, meshes, tables, charts and recordings.
 class ExportPanel {
  public:
   explicit ExportPanel(Runner& runner) : runner_(runner) {}
@@ -21,13 +21,11 @@ class ExportPanel {
  private:
   void draw_options(const Display& display);
   void draw_saving(const Display& display);
-  bool is_pictures() const;
-  bool is_chart() const;
-  bool can_be_transparent() const;
-  void start(const Orbit& orbit);
+  void draw_times(const Display& display);
+  void start(const Display& display, const Orbit& orbit);
 
   Runner& runner_;
-  int format_ = 0;
+  std::size_t format_ = 0;
   std::string name_ = "out/frames", recording_name_ = "out/recording.toml", bvh_name_ = "out/clip.bvh";
   int size_[2] = {1280, 720};
   double from_ = 0, seconds_ = 4, fps_ = 60;

@@ -13,6 +13,8 @@ namespace kinelab::app {
 
 namespace {
 
+constexpr float undo_button_width = 48;
+
 // A strip between two panels. Gives how far it has been dragged, at a scale of 1.
 glm::vec2 splitter(const char* name, const Area& strip) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {0, 0});
@@ -44,6 +46,8 @@ bool has_popup() {
 Interface::Interface(Runner& runner, Preferences& preferences, std::string shader_folder)
     : runner_(runner), preferences_(preferences), shader_folder_(std::move(shader_folder)) {
   collect_news();
+  if (display_.mode != Workbench::Mode::branch)  // a recording of one says how it is shown
+    runner_.post([is_split = preferences.split_branch](Session& session) { session.split_branch(is_split); });
 }
 
 void Interface::notify(Notice notice) {
@@ -115,7 +119,9 @@ void Interface::press(const std::string& key) {
   } else if (key == "ctrl+s") {
     saving_.save(display_);
   } else if (key == "ctrl+z") {
-    runner_.post([](Session& session) { session.editor().undo(); });
+    runner_.post([](Session& session) { session.undo(); });
+  } else if (key == "ctrl+y" || key == "ctrl+shift+z") {
+    runner_.post([](Session& session) { session.redo(); });
   } else if (key == "ctrl+o") {
     choose_file();
   } else if (key == "f1" || key == "escape") {
@@ -137,8 +143,7 @@ void Interface::draw(bool at_full_quality) {
     draw_gallery(window);
   } else {
     if (shows_panels_) scene_area = draw_panels(window);
-    viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), preferences_.split_branch,
-                   at_full_quality);
+    viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), at_full_quality);
   }
   reload_shaders();
   draw_overlays(scene_area);
@@ -180,8 +185,11 @@ void Interface::draw_top_bar(const Area& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(8), scaled(8)});
   begin_panel("top", area);
   ImGui::PopStyleVar();
-  const bool has_room = area.size.x > scaled(600);
-  const float buttons = area.size.x - scaled(has_room ? 334 : 246);
+  const bool has_room = area.size.x > scaled(700);
+  const bool has_room_to_undo = area.size.x > scaled(480);
+  const float buttons =
+      area.size.x - scaled(has_room ? 334 : 246) -
+      (has_room_to_undo ? 2 * (scaled(undo_button_width) + ImGui::GetStyle().ItemSpacing.x) : 0);
   const float right = area.corner.x + buttons - scaled(8);
   ImGui::PushClipRect(im(area.corner), {right, area.end().y}, true);
   ImGui::AlignTextToFramePadding();
@@ -203,6 +211,7 @@ void Interface::draw_top_bar(const Area& area) {
   }
   ImGui::PopClipRect();
   ImGui::SameLine(buttons);
+  if (has_room_to_undo) draw_undo_buttons();
   if (has_room) {
     if (toggle_button("New scene", false)) new_scene();
     ImGui::SameLine();
@@ -215,6 +224,19 @@ void Interface::draw_top_bar(const Area& area) {
     if (toggle_button(label, *is_on)) *is_on = !*is_on;
   }
   ImGui::End();
+}
+
+void Interface::draw_undo_buttons() {
+  const auto button = [this](const char* label, const std::string& edit, const char* key,
+                             const char* shortcut) {
+    ImGui::BeginDisabled(edit.empty());
+    if (toggle_button(label, false, scaled(undo_button_width))) press(key);
+    ImGui::EndDisabled();
+    tooltip(fmt::format("{} {}: {}", label, edit, shortcut));
+    ImGui::SameLine();
+  };
+  button("Undo", display_.next_undo, "ctrl+z", "Ctrl+Z");
+  button("Redo", display_.next_redo, "ctrl+y", "Ctrl+Y");
 }
 
 void Interface::draw_tabs() {

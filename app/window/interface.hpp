@@ -39,6 +39,7 @@ class Interface {
   void choose_file();
   Area draw_panels(const Area& window);
   void draw_top_bar(const Area& area);
+  void draw_undo_buttons();
   void draw_tabs();
   void draw_sidebar(const Area& area);
   void draw_gallery(const Area& window);

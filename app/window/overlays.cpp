@@ -52,7 +52,7 @@ void draw_help(const Area& scene_area, const Declaration& scene) {
                                                             {"Ctrl+N", "New scene"},
                                                             {"Ctrl+O", "Open a file"},
                                                             {"Ctrl+S", "Save a scene file"},
-                                                            {"Ctrl+Z", "Undo Add or Remove"},
+                                                            {"Ctrl+Z, Ctrl+Y", "Undo, redo"},
                                                             {"Ctrl+Q", "Quit"},
                                                             {"F1", "Close this help"}};
     for (const auto& [input, effect] : rows) help_row(input, effect);

@@ -36,12 +36,6 @@ double value_at(const Parameter& p, float place) {
   return p.kind == Kind::integer ? std::round(value) : sim::parse_number(fmt::format("{:.3g}", value));
 }
 
-// True if it moved.
-bool slide(float& place) {
-  return ImGui::SliderFloat("##slider", &place, 0, 1, "",
-                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
-}
-
 std::string shell_word(const std::string& text) {
   if (text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/") ==
       std::string::npos)
@@ -107,7 +101,7 @@ void ParameterPanel::draw_actions(const Settings& settings) {
     for (const Assignment& change : settings.changes()) {
       if (scene.find(change.name)->kind == Kind::file) assignments.insert(assignments.begin(), change);
     }
-    runner_.post([start = start_of(settings, assignments)](Session& session) { session.open(start); });
+    runner_.post([start = start_of(settings, assignments)](Session& session) { session.open_preset(start); });
   };
   ImGui::SetNextItemWidth((ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2);
   if (ImGui::BeginCombo("##presets", "Presets")) {
@@ -218,6 +212,15 @@ void ParameterPanel::draw_row(const Parameter& parameter, const Value& value) {
     tooltip("Reset to " + to_text(parameter.initial));
   }
   ImGui::PopID();
+}
+
+// True if it moved.
+bool ParameterPanel::slide(float& place) {
+  const bool has_moved = ImGui::SliderFloat("##slider", &place, 0, 1, "",
+                                            ImGuiSliderFlags_NoInput | ImGuiSliderFlags_NoRoundToFormat);
+  if (ImGui::IsItemActivated()) runner_.post([](Session& session) { session.edits().begin_drag(); });
+  if (ImGui::IsItemDeactivated()) runner_.post([](Session& session) { session.edits().end_drag(); });
+  return has_moved;
 }
 
 void ParameterPanel::draw_slider(const Parameter& parameter, double value) {

@@ -19,6 +19,7 @@ class ParameterPanel {
   void draw_actions(const Settings& settings);
   void draw_group(const Settings& settings, const std::string& group);
   void draw_joint(const Display& display, int joint);
+  bool slide(float& place);
   void draw_slider(const Parameter& parameter, double value);
   void draw_field(const Parameter& parameter, const Value& value);
   void draw_components(const Parameter& parameter, const std::vector<double>& numbers, float width);

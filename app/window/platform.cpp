@@ -46,7 +46,9 @@ void tell_imgui([[maybe_unused]] int key, [[maybe_unused]] bool is_down) {
 std::string name_of_control_key(int key, int scancode, int modifiers) {
   if ((modifiers & GLFW_MOD_CONTROL) != 0) {
     const char* letter = glfwGetKeyName(key, scancode);
-    return letter != nullptr ? std::string("ctrl+") + letter : "";
+    if (letter == nullptr) return "";
+    const bool is_redo = (modifiers & GLFW_MOD_SHIFT) != 0 && std::string_view(letter) == "z";
+    return std::string(is_redo ? "ctrl+shift+" : "ctrl+") + letter;
   }
   static const std::map<int, std::string> names{{GLFW_KEY_LEFT, "left"},
                                                 {GLFW_KEY_RIGHT, "right"},

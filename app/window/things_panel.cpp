@@ -53,7 +53,7 @@ void ThingsPanel::draw(const Display& display) {
 
 void ThingsPanel::draw_buttons(const Display& display, const Draft& draft) {
   const float width =
-      std::floor((ImGui::GetContentRegionAvail().x - 3 * ImGui::GetStyle().ItemSpacing.x) / 4);
+      std::floor((ImGui::GetContentRegionAvail().x - 2 * ImGui::GetStyle().ItemSpacing.x) / 3);
   const auto button = [&](const char* label, bool is_enabled, std::string_view help) {
     ImGui::SameLine();
     ImGui::BeginDisabled(!is_enabled);
@@ -63,8 +63,6 @@ void ThingsPanel::draw_buttons(const Display& display, const Draft& draft) {
     return is_clicked;
   };
   if (add_menu_.draw_button(draft, width)) unfolded_ = {"world"};
-  if (button("Undo", display.edit.can_undo, "Goes back to before the last Add or Remove: Ctrl+Z"))
-    runner_.post([](Session& session) { session.editor().undo(); });
   if (button("Save", display.edit.is_modified || !display.edit.has_file,
              "Writes what has changed into the file, and leaves its comments and layout alone: Ctrl+S"))
     saving_.save(display);

@@ -42,7 +42,8 @@ Viewport::Viewport(Runner& runner) : runner_(runner), haste_(render::is_software
 
 render::Camera Viewport::camera(const Display& display, std::size_t tile) const {
   const glm::vec2 size = tiles_[tile].area.size;
-  return orbit_.camera(display.views[0].framing, size.x / size.y);
+  const bool has_own_framing = display.mode == Workbench::Mode::sweep && tile < display.views.size();
+  return orbit_.camera(display.views[has_own_framing ? tile : 0].framing, size.x / size.y);
 }
 
 Pointer Viewport::pointer(const Display& display, const Gesture& gesture, glm::vec2 position) const {
@@ -115,7 +116,7 @@ void Viewport::lay_out(const Area& area, const Display& display, std::size_t cou
     tiles_.emplace_back();
     if (!shader_folder_.empty()) tiles_.back().renderer.load_shaders(shader_folder_);
   }
-  const std::size_t columns = count <= 3 ? count : (count + 1) / 2;
+  const std::size_t columns = columns_for(count);
   const glm::vec2 cells(columns, (count + columns - 1) / columns);
   const glm::vec2 pitch = glm::floor((area.size + scaled(2)) / cells);
   for (std::size_t i = 0; i < count; ++i) {
@@ -147,11 +148,10 @@ void Viewport::pace(double milliseconds) {
   if (allowed != std::exchange(haste_, allowed)) frames_at_haste_ = 0;
 }
 
-void Viewport::draw(const Area& area, const Display& display, bool has_new_display, bool split_branch,
-                    bool at_full_quality) {
+void Viewport::draw(const Area& area, const Display& display, bool has_new_display, bool at_full_quality) {
   if (std::exchange(orbit_serial_, display.orbit_serial) != display.orbit_serial) orbit_ = display.orbit;
   follow_gesture(display);
-  const bool has_ghost = display.mode == Workbench::Mode::branch && !split_branch;
+  const bool has_ghost = display.mode == Workbench::Mode::branch && !display.splits_branch;
   Drawn wanted{area.size, orbit_, has_ghost ? 1 : display.views.size() + (display.has_shot ? 1 : 0),
                drawn_.haste};
   lay_out(area, display, wanted.tiles);

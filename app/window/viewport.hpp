@@ -18,8 +18,7 @@ class Viewport {
   void take_mouse(const Input& input, const Display& display, bool is_over_scene);
   // False unless the key is the camera's.
   bool take_key(const std::string& key, const Display& display);
-  void draw(const Area& area, const Display& display, bool has_new_display, bool split_branch,
-            bool at_full_quality);
+  void draw(const Area& area, const Display& display, bool has_new_display, bool at_full_quality);
 
   // Throws, with the compiler's message, and then keeps the shaders that it had.
   void load_shaders(const std::string& folder);

@@ -124,7 +124,8 @@ void open_window(const Recording& start, const RunOptions& run, const WindowOpti
 
 void open_window(LiveRun& live) {
   Player present = live.player();
-  Recording played = run_window(live.recording(), {}, {}, &present);
+  Recording played =
+      runs_of(run_window(runs_of(live.recording())[0].recording, {}, {}, &present))[0].recording;
   if (played.scene == live.recording().scene) live = {std::move(played), std::move(present)};
 }
 

@@ -47,6 +47,8 @@ struct Display {
   Profile profile;
   std::string file_error;  // why the last save of the scene's file could not be loaded
   EditStatus edit;
+  std::string next_undo, next_redo;  // the names of those edits, or nothing
+  bool splits_branch = false;
   Orbit orbit;
   int orbit_serial = 0;  // rises when the window must take that orbit
 };

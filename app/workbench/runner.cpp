@@ -85,7 +85,7 @@ Recording Runner::work(const Recording& start, const RunOptions& options, std::p
   } catch (...) {
     failure_ = std::current_exception();
   }
-  return session->workbench().runs()[0].recording();
+  return session->recording();
 }
 
 void Runner::serve(Session& session) {

@@ -33,7 +33,7 @@ class Runner {
   }
   // Swaps `display` for a newer one if there is one.
   void collect(Display& display, News& news);
-  // Completes the outputs unless told to drop them, and gives the user's run, whatever went wrong.
+  // Completes the outputs unless told to drop them, and gives the recording, whatever went wrong.
   Recording stop(bool keep_outputs);
   // After stop(), throws what went wrong with the outputs.
   void check() const {

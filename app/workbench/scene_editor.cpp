@@ -12,8 +12,6 @@ namespace kinelab::app {
 
 namespace {
 
-constexpr std::size_t most_undone = 50;
-
 // The text must mean what is on the screen, key for key.
 std::shared_ptr<const SceneFile> checked_text_at(const Draft& draft, const std::filesystem::path& path) {
   std::shared_ptr<const SceneFile> file = read_scene_text(path, draft.text_at(path));
@@ -47,7 +45,6 @@ Draft SceneEditor::draft() const {
 
 void SceneEditor::reset() {
   const std::shared_ptr<const SceneFile>& file = settings().declaration().scene_file;
-  earlier_texts_.clear();
   on_disk_ = file && !file->is_copy ? file : nullptr;
   saved_ = expendable_ = std::nullopt;
   if (!file) return;
@@ -69,20 +66,19 @@ EditStatus SceneEditor::status() const {
           .has_file = on_disk_ != nullptr,
           .is_modified = is_modified,
           .is_at_risk = is_modified && is_work,
-          .can_undo = !earlier_texts_.empty(),
           .has_command = named && named->text == now.file().text};
 }
 
-void SceneEditor::play(std::string text) {
-  session_.restart_as(start_of(read_scene_text(draft().file().path, std::move(text))));
-  if (on_disk_ && draft().file().text == on_disk_->text) saved_ = draft();
+void SceneEditor::play(const Recording& start) {
+  session_.restart_as(start);
+  if (on_disk_ && draft().text() == on_disk_->text) saved_ = draft();
 }
 
-void SceneEditor::edit(std::string text) {
-  std::string before = draft().text();
-  play(std::move(text));
-  if (earlier_texts_.size() == most_undone) earlier_texts_.erase(earlier_texts_.begin());
-  earlier_texts_.push_back(std::move(before));
+void SceneEditor::edit(std::string name, std::string text) {
+  Recording before = session_.workbench().fresh_start();
+  Recording after = start_of(read_scene_text(draft().file().path, std::move(text)));
+  play(after);
+  session_.edits().add({std::move(name), std::move(before), std::move(after)});
 }
 
 void SceneEditor::add(std::vector<NewThing> things) {
@@ -92,22 +88,16 @@ void SceneEditor::add(std::vector<NewThing> things) {
     thing = fitted_into(before, thing);
     names.push_back(before.free_name(thing.name, names));
   }
-  edit(before.text_with(things));
+  edit(fmt::format("adding {}", fmt::join(names, ", ")), before.text_with(things));
   session_.notices.push_back({fmt::format("Added {}.{}", fmt::join(names, ", "),
                                           session_.is_moving() ? "" : " Space plays the scene.")});
 }
 
 void SceneEditor::remove(const std::string& name) {
   const std::vector<std::string> others = draft().dependents(name);
-  edit(draft().text_without(name));
+  edit("removing " + name, draft().text_without(name));
   session_.notices.push_back({fmt::format("Removed {}{}{}. Ctrl+Z undoes that.", name,
                                           others.empty() ? "" : ", and with it ", fmt::join(others, ", "))});
-}
-
-void SceneEditor::undo() {
-  if (earlier_texts_.empty()) return;
-  play(earlier_texts_.back());
-  earlier_texts_.pop_back();
 }
 
 void SceneEditor::save() {
@@ -131,6 +121,7 @@ void SceneEditor::save_as(const std::filesystem::path& path) {
   save_scene_text(path, file->text, nullptr);
   session_.restart_as(start_of(file));
   reset();
+  session_.edits() = {};  // whose scenes have the old name
   session_.note_saved(path);
 }
 
@@ -154,11 +145,13 @@ void SceneEditor::reload() {
   try {
     const std::string merged = mine.merged(*on_disk_, *theirs);
     session_.restart_as(start_of(merged == theirs->text ? theirs : read_scene_text(theirs->path, merged)));
-    earlier_texts_.clear();  // each of which would undo the other program's change too
+    session_.edits() = {};  // each of which would undo the other program's change too
     if (merged != theirs->text) outcome += " Your unsaved changes are kept.";
   } catch (const sim::InputError&) {
     session_.restart_as(start_of(theirs));  // which throws again if the mistake is the file's
-    earlier_texts_ = {mine.text()};
+    session_.edits() = {};
+    session_.edits().add(
+        {"the reload", start_of(mine.settings(), mine.settings().changes()), start_of(theirs)});
     outcome += " Your unsaved changes do not fit it; Undo goes back to your version.";
   }
   on_disk_ = theirs;

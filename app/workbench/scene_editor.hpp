@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/scene_file/draft.hpp"
+#include "app/simulation/recording.hpp"
 #include "app/workbench/file_watch.hpp"
 
 namespace kinelab::app {
@@ -12,7 +13,6 @@ struct EditStatus {
   bool has_file = false;     // false for an example, a new scene, or one out of a recording
   bool is_modified = false;  // saving would write something
   bool is_at_risk = false;   // closing would lose the user's work
-  bool can_undo = false;
   bool has_command = false;  // its name and some --set would start it
 };
 
@@ -31,8 +31,8 @@ class SceneEditor {
   // Each is placed clear of what is there already.
   void add(std::vector<NewThing> things);
   void remove(const std::string& name);
-  // Goes back to before the last add or remove.
-  void undo();
+  // Starts this version of the scene.
+  void play(const Recording& start);
   void save();
   void save_as(const std::filesystem::path& path);
 
@@ -43,15 +43,13 @@ class SceneEditor {
 
  private:
   const Settings& settings() const;
-  void play(std::string text);
-  void edit(std::string text);
+  void edit(std::string name, std::string text);
 
   Session& session_;
   std::shared_ptr<const SceneFile> on_disk_;  // as last read or written; null if there is no file
   std::optional<Draft> saved_;                // what is known to mean the same as the file
   std::optional<Draft> expendable_;           // as it was opened, with any --set
-  std::vector<std::string> earlier_texts_;
-  bool is_stale_ = false;  // a save has found the file changed
+  bool is_stale_ = false;                     // a save has found the file changed
   FileWatch file_watch_, mesh_watch_;
 };
 

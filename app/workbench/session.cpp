@@ -26,12 +26,18 @@ Session::Session(const Recording& start, RunOptions options)
     : workbench_(start),
       options_(std::move(options)),
       fps_(options_.fps_for(workbench_.simulation())),
-      follows_recorded_camera_(!start.camera.empty()) {
+      follows_recorded_camera_(start.has_camera()) {
+  if (!start.others.empty() && options_.wants_frames())
+    throw sim::InputError(
+        "this recording holds several runs; write its outputs with 'kinelab run', or from the Export tab");
+  arrange_as(start);
   options_.check(workbench_.simulation());
   first_files_ = options_.plan(start, workbench_.simulation(), most_frames());
+  for (const Timeline& other : workbench_.runs().subspan(1))
+    first_files_.reads(input_files(other.recording(), other.simulation()));
   first_files_.check_command();
   warn_of_each(workbench_.simulation().scene().warnings());
-  outputs_.emplace(options_, workbench_.simulation(), options_.frames);
+  outputs_.emplace(options_, workbench_.simulation(), options_.frames, is_stream(options_.csv));
   editor_.reset();
   impose(start.orbit_at(0));
   write_frames(workbench_.simulation());
@@ -55,6 +61,25 @@ FilePlan Session::files() const {
   return plan;
 }
 
+Recording Session::recording() const {
+  Recording all = workbench_.recording();
+  if (all.arrangement == Arrangement::ghost && splits_branch_) all.arrangement = Arrangement::side_by_side;
+  if (!is_paused_ || follows_recorded_camera_ || all.camera.empty()) return all;
+  // Nothing has been watched through a view that was chosen in this pause, or at the very end. So it can only
+  // be meant for the whole run.
+  const std::int64_t moved = all.camera.back().step, present = simulation().steps();
+  if (moved != present &&
+      moved < present + std::llround((all.duration - simulation().time()) / simulation().dt()))
+    return all;
+  const bool has_moved_before = all.camera.size() > 1 && all.camera[all.camera.size() - 2].step > 0;
+  if (has_moved_before) {
+    all.view = orbit_;
+  } else {
+    all.hold_camera(orbit_);
+  }
+  return all;
+}
+
 void Session::close() {
   const std::string failure(workbench_.runs()[0].failure());
   if (outputs_ && options_.wants_frames() && !failure.empty())
@@ -73,19 +98,38 @@ SceneEditor& Session::editor() {
   return editor_;
 }
 
-void Session::open(Recording recording) {
+void Session::split_branch(bool is_split) {
+  splits_branch_ = is_split;
+  has_changed_ = true;
+}
+
+void Session::arrange_as(const Recording& recording) {
+  if (workbench_.mode() == Workbench::Mode::branch)
+    split_branch(recording.arrangement == Arrangement::side_by_side);
+}
+
+void Session::open(const Recording& recording) {
   const bool is_another_scene = recording.scene != simulation().declaration().name;
-  const Orbit orbit = is_another_scene || !recording.camera.empty() ? recording.orbit_at(0) : orbit_;
-  replace_run(Workbench(std::move(recording)), orbit);
+  const Orbit orbit = is_another_scene || recording.has_camera() ? recording.orbit_at(0) : orbit_;
+  replace_run(Workbench(recording), orbit);
+  arrange_as(recording);
   is_paused_ = false;
   file_error_.clear();
   editor_.reset();
+  edits_ = {};
+}
+
+void Session::open_preset(const Recording& start) {
+  EditHistory edits = edits_;
+  edits.add({"the preset", workbench_.fresh_start(), start});
+  open(start);
+  edits_ = std::move(edits);
 }
 
 void Session::restart_as(Recording recording) {
   recording.seed = simulation().settings().seed();
   recording.integrator = simulation().declaration().custom_integrator;
-  Workbench opened(std::move(recording));
+  Workbench opened(recording);
   opened.approach(0);  // a script that diverges on the way must not replace the good one
   replace_run(std::move(opened), orbit_);
 }
@@ -93,7 +137,7 @@ void Session::restart_as(Recording recording) {
 void Session::replace_run(Workbench opened, const Orbit& orbit) {
   finish();  // the outputs are of one run
   workbench() = std::move(opened);
-  follows_recorded_camera_ = !workbench_.runs()[0].recording().camera.empty();
+  follows_recorded_camera_ = workbench_.runs()[0].recording().has_camera();
   impose(orbit);
   if (!follows_recorded_camera_) move_camera(orbit);
   simulated_frames_ = 0;
@@ -101,6 +145,59 @@ void Session::replace_run(Workbench opened, const Orbit& orbit) {
 }
 
 bool Session::apply(const Event& event) {
+  const Settings before = simulation().settings();
+  if (!apply_unnoted(event)) return false;
+  if (std::holds_alternative<Grab>(event)) edits_.begin_drag();
+  const auto* assignment = std::get_if<Assignment>(&event);
+  edits_.note_change(before, simulation().settings(), assignment ? assignment->name : "");
+  if (std::holds_alternative<Release>(event)) edits_.end_drag();
+  return true;
+}
+
+void Session::assign(const std::vector<Assignment>& assignments) {
+  const Settings before = simulation().settings();
+  assign_unnoted(assignments);
+  edits_.note_change(before, simulation().settings(), assignments.at(0).name);
+}
+
+// The first may take the others along, or take their parameters away.
+void Session::assign_unnoted(const std::vector<Assignment>& assignments) {
+  Workbench before = workbench_;
+  try {
+    for (const Assignment& set : assignments) {
+      const Settings& now = simulation().settings();
+      if (&set == assignments.data() ||
+          (now.declaration().find(set.name) && to_text(now.named(set.name)) != set.value))
+        apply_unnoted(set);
+    }
+  } catch (...) {
+    workbench_ = std::move(before);
+    throw;
+  }
+}
+
+void Session::restore(const EditHistory::State& state) {
+  if (const auto* start = std::get_if<Recording>(&state)) return editor().play(*start);
+  assign_unnoted(std::get<std::vector<Assignment>>(state));
+}
+
+void Session::undo() {
+  const EditHistory::Edit* edit = edits_.next_undo();
+  if (edit == nullptr) return;
+  restore(edit->before);
+  notices.push_back({fmt::format("Undid {}.", edit->name)});
+  edits_.step_back();
+}
+
+void Session::redo() {
+  const EditHistory::Edit* edit = edits_.next_redo();
+  if (edit == nullptr) return;
+  restore(edit->after);
+  notices.push_back({fmt::format("Redid {}.", edit->name)});
+  edits_.step_forward();
+}
+
+bool Session::apply_unnoted(const Event& event) {
   const bool had_failed = !workbench_.runs()[0].failure().empty();
   const bool was_single = workbench_.mode() == Workbench::Mode::single;
   if (!workbench().apply(event)) return false;
@@ -136,8 +233,11 @@ void Session::seek(double time) {
 }
 
 void Session::sweep(const Variation& variation) {
+  Workbench swept = workbench_;
+  swept.sweep(variation);  // before the outputs end, since it may be refused
   finish();
-  workbench().sweep(variation);
+  workbench() = std::move(swept);
+  simulated_frames_ = 0;
   move_camera(orbit_);
   is_paused_ = false;
   seek_time_.reset();
@@ -196,7 +296,9 @@ void Session::step() {
   const double contact = sim::ContactTimer::total_seconds() - contact_before;
   smooth(profile_.contact, 1000 * contact);
   smooth(profile_.solver, 1000 * (Seconds(Clock::now() - start).count() - contact));
-  if (workbench_.mode() != Workbench::Mode::sweep && !workbench_.runs()[0].failure().empty())
+  const auto has_failed = [](const Timeline& run) { return !run.failure().empty(); };
+  const bool is_sweep = workbench_.mode() == Workbench::Mode::sweep;
+  if (is_sweep ? std::ranges::all_of(workbench_.runs(), has_failed) : has_failed(workbench_.runs()[0]))
     is_paused_ = true;
 }
 
@@ -269,6 +371,9 @@ void Session::fill(Display& display) {
   display.profile = profile_;
   display.file_error = file_error_;
   display.edit = editor_.status();
+  display.next_undo = edits_.next_undo() ? edits_.next_undo()->name : "";
+  display.next_redo = edits_.next_redo() ? edits_.next_redo()->name : "";
+  display.splits_branch = splits_branch_;
   display.orbit = orbit_;
   display.orbit_serial = orbit_serial_;
   has_changed_ = false;

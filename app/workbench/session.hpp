@@ -2,6 +2,7 @@
 
 #include "app/export/outputs.hpp"
 #include "app/workbench/display.hpp"
+#include "app/workbench/edit_history.hpp"
 #include "app/workbench/file_watch.hpp"
 
 namespace kinelab::app {
@@ -30,10 +31,17 @@ class Session {
   // Completes the outputs. Throws sim::Diverged if they were cut short by that.
   void close();
 
-  void open(Recording recording);
+  void open(const Recording& recording);
+  // The same for other settings of the same scene, as an edit that can be undone.
+  void open_preset(const Recording& start);
   // Starts another version of the same scene. The camera, the seed and a pause stay.
   void restart_as(Recording recording);
   bool apply(const Event& event);
+  // As one edit. If one of them is refused, none is made.
+  void assign(const std::vector<Assignment>& assignments);
+  // Each does nothing if there is no such edit. If it throws, the edit keeps its place.
+  void undo();
+  void redo();
   // A key that is not the window's own. False if it meant nothing.
   bool press(const std::string& key);
   void seek(double time);
@@ -43,12 +51,17 @@ class Session {
   void pause() { is_paused_ = true; }
   void sweep(const Variation& variation);
   void move_camera(const Orbit& orbit);
+  // Whether the original is shown beside the changed run, and not as a ghost.
+  void split_branch(bool is_split);
   void set_speed(double speed) { speed_ = speed; }
   // For commands that may change what is shown.
   Workbench& workbench();
   SceneEditor& editor();
+  EditHistory& edits() { return edits_; }
   const Simulation& simulation() const { return workbench_.simulation(); }
 
+  // All that is on the screen: every run, how they are arranged, and the view.
+  Recording recording() const;
   // What is in use, against which to check anything else that is to be saved.
   FilePlan files() const;
 
@@ -62,6 +75,10 @@ class Session {
 
  private:
   void replace_run(Workbench opened, const Orbit& orbit);
+  void arrange_as(const Recording& recording);
+  bool apply_unnoted(const Event& event);
+  void assign_unnoted(const std::vector<Assignment>& assignments);
+  void restore(const EditHistory::State& state);
   void finish();
   std::int64_t most_frames() const;
   void step();
@@ -88,6 +105,8 @@ class Session {
   Orbit orbit_;
   int orbit_serial_ = 0;
   bool follows_recorded_camera_ = false;
+  bool splits_branch_ = false;
+  EditHistory edits_;
   SceneEditor editor_{*this};
   FileWatch watch_;
   std::string file_error_;

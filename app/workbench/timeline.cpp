@@ -50,6 +50,7 @@ void Timeline::forget_future() {
 }
 
 void Timeline::move_camera(const Orbit& orbit) {
+  recording_.view.reset();
   auto& moves = recording_.camera;
   moves.erase(std::ranges::lower_bound(moves, simulation().steps(), {}, &Recording::CameraMove::step),
               moves.end());

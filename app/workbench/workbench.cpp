@@ -7,16 +7,27 @@
 
 namespace kinelab::app {
 
-namespace {
-
-std::string brief(const Value& value) {
-  const auto* number = std::get_if<double>(&value);
-  return number ? fmt::format("{:.6g}", *number) : to_text(value);
+Workbench::Workbench(const Recording& recording) : swept_(recording.swept) {
+  if (recording.arrangement != Arrangement::none)
+    mode_ = recording.arrangement == Arrangement::sweep ? Mode::sweep : Mode::branch;
+  const std::size_t budget = Timeline::default_budget / (1 + recording.others.size());
+  for (ComparedRun& run : runs_of(recording)) runs_.emplace_back(std::move(run.recording), budget);
 }
 
-}  // namespace
+// One run may refuse what those before it have taken. A single timeline takes an event whole or not at all,
+// so it needs no copy.
+bool Workbench::apply(const Event& event) {
+  if (mode_ == Mode::single && !runs_[0].is_in_past()) return apply_to_each(event);
+  Workbench before = *this;
+  try {
+    return apply_to_each(event);
+  } catch (...) {
+    *this = std::move(before);
+    throw;
+  }
+}
 
-bool Workbench::apply(Event event) {
+bool Workbench::apply_to_each(Event event) {
   runs_[0].settle();
   if (const auto* press = std::get_if<KeyPress>(&event)) {
     if (auto assignment = simulation().assignment_of_key(press->key)) event = std::move(*assignment);
@@ -35,7 +46,14 @@ bool Workbench::apply(Event event) {
     event = Restart{};
   }
   if (mode_ == Mode::sweep && simulation().declaration().find(swept_) == nullptr) keep_only(0);
-  for (std::size_t i = 1; i < runs_.size(); ++i) runs_[i].apply(event);
+  for (std::size_t i = 1; i < runs_.size(); ++i) {
+    try {
+      runs_[i].apply(event);
+    } catch (const sim::InputError& error) {
+      throw sim::InputError(
+          fmt::format("Nothing was changed, because one run ({}) refused: {}", label(i), error.what()));
+    }
+  }
   return true;
 }
 
@@ -46,7 +64,7 @@ void Workbench::branch() {
 }
 
 void Workbench::sweep(const Variation& variation) {
-  sim::limits::require_within(static_cast<double>(variation.values.size()), most_swept,
+  sim::limits::require_within(static_cast<double>(variation.values.size()), most_compared_runs,
                               "values in the window's sweep");
   std::vector<Timeline> runs;
   for (const std::string& value : variation.values) {
@@ -80,6 +98,10 @@ void Workbench::step(const std::function<void(const Simulation&)>& arrived) {
     while (run.simulation().time() + run.simulation().dt() / 2 < time && !run.approach(time)) {
     }
   }
+  if (mode_ == Mode::sweep && arrived)
+    arrived(std::ranges::max_element(runs_, {}, [](const Timeline& run) {
+              return run.simulation().time();
+            })->simulation());
 }
 
 bool Workbench::approach(double time) {
@@ -98,27 +120,30 @@ double Workbench::end_time() const {
   return end;
 }
 
+Recording Workbench::recording() const {
+  Recording all = runs_[0].recording();
+  all.duration = end_time();
+  all.source.event_lines.clear();  // the user may have changed the events
+  if (runs_.size() == 1) return all;
+  all.arrangement = mode_ == Mode::sweep ? Arrangement::sweep : Arrangement::ghost;
+  all.swept = swept_;
+  for (const Timeline& run : runs().subspan(1))
+    all.others.push_back({run.recording().assignments, run.recording().events});
+  return all;
+}
+
 Recording Workbench::fresh_start() const {
   return start_of(simulation().settings(), simulation().settings().changes());
 }
 
 std::string Workbench::label(std::size_t run) const {
-  if (mode_ == Mode::sweep) return swept_ + " = " + brief(runs_[run].simulation().settings().named(swept_));
-  return mode_ == Mode::single ? "" : run == 0 ? "changed" : "original";
+  if (mode_ == Mode::sweep) return setting_label(runs_[run].simulation().settings(), swept_);
+  return mode_ == Mode::single ? "" : future_name(run);
 }
 
 std::vector<std::string> Workbench::differences() const {
-  std::vector<std::string> lines;
-  if (mode_ != Mode::branch) return lines;
-  const Settings& now = simulation().settings();
-  const Settings& before = runs_[1].simulation().settings();
-  for (const Parameter& parameter : now.declaration().parameters) {
-    const std::string& name = parameter.name;
-    if (before.declaration().find(name) == nullptr || before.named(name) == now.named(name)) continue;
-    lines.push_back(fmt::format("{}: {} → {} {}", name, brief(before.named(name)), brief(now.named(name)),
-                                parameter.unit));
-  }
-  return lines;
+  if (mode_ != Mode::branch) return {};
+  return differences_between(runs_[1].simulation().settings(), simulation().settings());
 }
 
 }  // namespace kinelab::app

@@ -2,12 +2,13 @@
 
 #include <functional>
 
+#include "app/simulation/comparison.hpp"
 #include "app/workbench/timeline.hpp"
 
 namespace kinelab::app {
 
 // The runs that the window shows, kept in step: the user's own, and any that it is compared with.
-// Whatever throws sim::InputError leaves the user's run as it was.
+// Whatever throws sim::InputError leaves every run as it was.
 class Workbench {
  public:
   enum class Mode {
@@ -15,13 +16,12 @@ class Workbench {
     branch,  // the second run is the original
     sweep,   // the runs differ in one parameter
   };
-  static constexpr std::size_t most_swept = 6;
 
-  explicit Workbench(Recording recording) : runs_{Timeline(std::move(recording))} {}
+  explicit Workbench(const Recording& recording);
 
   // A constant that is changed in the past starts a branch. In a branch, constants change in the user's run
   // alone, and all other events go to both. False if the event meant nothing.
-  bool apply(Event event);
+  bool apply(const Event& event);
   // See Timeline::start_at.
   void start_at(Player present) { runs_[0].start_at(std::move(present)); }
   // Keeps a copy of the present run as the original.
@@ -31,7 +31,8 @@ class Workbench {
   // Goes on with this run alone.
   void keep_only(std::size_t run);
 
-  // One step of the user's run. arrived() sees it before the events that came after it.
+  // One step of the user's run. arrived() sees it before the events that came after it. In a sweep it sees
+  // the run that is furthest on.
   void step(const std::function<void(const Simulation&)>& arrived = {});
   // One piece of the work of going to a time. True once all runs are there.
   bool approach(double time);
@@ -43,6 +44,8 @@ class Workbench {
   const Simulation& simulation() const { return runs_[0].simulation(); }
   // The furthest that any run has been.
   double end_time() const;
+  // Of all the runs. A branch is to be shown as a ghost.
+  Recording recording() const;
   // The present settings as the start of a new run.
   Recording fresh_start() const;
   std::string label(std::size_t run) const;
@@ -50,6 +53,8 @@ class Workbench {
   std::vector<std::string> differences() const;
 
  private:
+  bool apply_to_each(Event event);
+
   std::vector<Timeline> runs_;
   Mode mode_ = Mode::single;
   std::string swept_;

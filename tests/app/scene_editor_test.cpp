@@ -91,7 +91,7 @@ TEST(SceneEditor, SetsAsideChangesThatNoLongerFitTheFile) {
   edit.folder.write("a.toml", "version = 1\n");
   edit.editor.reload();
   EXPECT_EQ(edit.editor.draft().text(), "version = 1\n");
-  edit.editor.undo();
+  edit.session.undo();
   EXPECT_THAT(edit.editor.draft().text(), HasSubstr("[probe.p]"));
 }
 
@@ -115,7 +115,7 @@ TEST(SceneEditor, RemovesWhatNamesARemovedThingAndUndoesThat) {
   edit.editor.remove("a");
   EXPECT_EQ(edit.editor.draft().text(),
             "[rope.r]\nfrom = [0, 1.1, 0]\n[pin]\ntop = {body = 'r', side = 'end'}\n[camera]\n");
-  edit.editor.undo();
+  edit.session.undo();
   EXPECT_EQ(edit.editor.draft().text(), text);
   EXPECT_FALSE(edit.editor.status().is_modified);
 }

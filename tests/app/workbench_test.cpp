@@ -113,7 +113,7 @@ TEST(Recording, SaysWhatIsWrongWithIt) {
     return error_of(
         [&] { load_recording(folder.write("a.toml", replaced(sample_text("pull.toml"), from, to))); });
   };
-  EXPECT_THAT(error("version = 1", "version = 3"),
+  EXPECT_THAT(error("version = 1", "version = 4"),
               AllOf(HasSubstr("a.toml:2: "), HasSubstr("later kinelab")));
   EXPECT_THAT(error("release", "relase"), AllOf(HasSubstr("a.toml:11: "), HasSubstr("'release'")));
   EXPECT_THAT(error("-1.0", "0.0"), HasSubstr("length 1"));

@@ -49,6 +49,14 @@ def test_options_mean_what_the_command_lines_do(csv_of):
     assert_same(table, csv_of("run", "pendulum", *arguments))
 
 
+def test_two_futures_give_the_table_of_the_command_line(csv_of):
+    path = ROOT / "tests/promises/recording-3.toml"
+    table = kinelab.run(path)
+    assert_same(table, csv_of("run", path))
+    assert set(table["future"]) == {"changed", "original"}
+    assert set(table["force"]) >= {6, 12}
+
+
 @pytest.mark.filterwarnings("ignore:.*`seek` does nothing")
 def test_a_recording_plays_with_its_events(samples, csv_of):
     table = kinelab.run(samples / "pull.toml")
