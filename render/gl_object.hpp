@@ -30,6 +30,7 @@ class GlObject {
 using GlBuffer = GlObject<glGenBuffers, glDeleteBuffers>;
 using GlFramebuffer = GlObject<glGenFramebuffers, glDeleteFramebuffers>;
 using GlRenderbuffer = GlObject<glGenRenderbuffers, glDeleteRenderbuffers>;
+using GlSampler = GlObject<glGenSamplers, glDeleteSamplers>;
 using GlTexture = GlObject<glGenTextures, glDeleteTextures>;
 using GlVertexArray = GlObject<glGenVertexArrays, glDeleteVertexArrays>;
 
@@ -38,7 +39,13 @@ enum TextureUnit {
   image_unit,
   emission_unit,
   normal_unit,
+  metal_roughness_unit,
+  occlusion_unit,
+  ambient_unit,
+  depth_unit,
+  samples_unit,
   shadow_unit,
+  caster_unit,
   influences_unit,
   matrices_unit,
   motions_unit

@@ -11,7 +11,9 @@ enum Location : GLuint {
   uv_location,
   color_location,
   emission_uv_location = 8,
-  normal_uv_location
+  normal_uv_location,
+  metal_roughness_uv_location,
+  occlusion_uv_location
 };
 
 template <class Vector>
@@ -22,7 +24,13 @@ void set_attribute(GLuint location, CachedBuffer& buffer, const std::vector<Vect
   glVertexAttribPointer(location, Vector::length(), GL_FLOAT, GL_FALSE, 0, nullptr);
 }
 
-// Weighted by area. The shader makes them of length 1.
+GLint wrap_mode(Texture::Wrap wrap) {
+  if (wrap == Texture::Wrap::repeat) return GL_REPEAT;
+  return wrap == Texture::Wrap::clamp ? GL_CLAMP_TO_EDGE : GL_MIRRORED_REPEAT;
+}
+
+}  // namespace
+
 void smooth_normals(const Geometry& geometry, std::vector<glm::vec3>& normals) {
   const std::vector<glm::vec3>& p = geometry.positions;
   normals.assign(p.size(), glm::vec3(0));
@@ -31,13 +39,6 @@ void smooth_normals(const Geometry& geometry, std::vector<glm::vec3>& normals) {
     for (int i = 0; i < 3; ++i) normals[t[i]] += normal;
   }
 }
-
-GLint wrap_mode(Texture::Wrap wrap) {
-  if (wrap == Texture::Wrap::repeat) return GL_REPEAT;
-  return wrap == Texture::Wrap::clamp ? GL_CLAMP_TO_EDGE : GL_MIRRORED_REPEAT;
-}
-
-}  // namespace
 
 void GpuGeometry::update(const Geometry& geometry) {
   glBindVertexArray(vertex_array_);
@@ -49,6 +50,8 @@ void GpuGeometry::update(const Geometry& geometry) {
   set_attribute(uv_location, attributes_[uv_location], geometry.uvs);
   set_attribute(emission_uv_location, emission_uvs_, geometry.emission_uvs);
   set_attribute(normal_uv_location, normal_uvs_, geometry.normal_uvs);
+  set_attribute(metal_roughness_uv_location, metal_roughness_uvs_, geometry.metal_roughness_uvs);
+  set_attribute(occlusion_uv_location, occlusion_uvs_, geometry.occlusion_uvs);
   indices_.fill(GL_ELEMENT_ARRAY_BUFFER, geometry.triangles);
   triangles_ = geometry.triangles.size();
 
@@ -57,8 +60,13 @@ void GpuGeometry::update(const Geometry& geometry) {
   influences_per_vertex_ = geometry.influences_per_vertex;
   if (influences_per_vertex_ == 0) return;
   influence_pairs_.clear();
-  for (const Influence& influence : geometry.influences)
-    influence_pairs_.emplace_back(influence.joint, influence.weight);
+  joint_bounds_.clear();
+  for (const auto [joint, weight] : geometry.influences) {
+    if (joint >= joint_bounds_.size()) joint_bounds_.resize(joint + 1);
+    if (weight != 0)
+      joint_bounds_[joint].add(geometry.positions[influence_pairs_.size() / influences_per_vertex_]);
+    influence_pairs_.emplace_back(joint, weight);
+  }
   influences_.fill(influences_unit, GL_RG32F, influence_pairs_);
 }
 
@@ -68,11 +76,12 @@ void GpuGeometry::bind() const {
   if (influences_per_vertex_ > 0) influences_.bind(influences_unit);
 }
 
-void GpuGeometry::draw(std::size_t instances) const {
-  if (triangles_ == 0) return;
+void GpuGeometry::draw(std::size_t first, std::size_t count, std::size_t instances) const {
+  if (count == 0) return;
   bind();
-  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * triangles_), GL_UNSIGNED_INT, nullptr,
-                          static_cast<GLsizei>(instances));
+  const std::size_t offset = first * sizeof(glm::uvec3);
+  glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(3 * count), GL_UNSIGNED_INT,
+                          reinterpret_cast<void*>(offset), static_cast<GLsizei>(instances));
 }
 
 void upload_texture(GLuint name, const Texture& texture, GLint format) {

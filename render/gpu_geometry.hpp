@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "render/draw/mesh.hpp"
 #include "render/gl_object.hpp"
 
@@ -27,21 +29,29 @@ class GpuGeometry {
   // What is as it was is not sent again.
   void update(const Geometry& geometry);
   void bind() const;
-  void draw(std::size_t instances = 1) const;
+  // So many triangles, from the first.
+  void draw(std::size_t first, std::size_t count, std::size_t instances = 1) const;
 
+  std::size_t triangles() const { return triangles_; }
   const Bounds& bounds() const { return bounds_; }
+  // Round the vertices that each joint moves, before it does.
+  std::span<const Bounds> joint_bounds() const { return joint_bounds_; }
   int influences_per_vertex() const { return influences_per_vertex_; }
 
  private:
   GlVertexArray vertex_array_;
-  CachedBuffer attributes_[4], emission_uvs_, normal_uvs_, indices_;
+  CachedBuffer attributes_[4], emission_uvs_, normal_uvs_, metal_roughness_uvs_, occlusion_uvs_, indices_;
   BufferTexture influences_;
   int influences_per_vertex_ = 0;
   Bounds bounds_;
+  std::vector<Bounds> joint_bounds_;
   std::size_t triangles_ = 0;
   std::vector<glm::vec2> influence_pairs_;
   std::vector<glm::vec3> normals_;
 };
+
+// Weighted by area, and not of length 1.
+void smooth_normals(const Geometry& geometry, std::vector<glm::vec3>& normals);
 
 // `format` says whether sampling decodes sRGB.
 void upload_texture(GLuint name, const Texture& texture, GLint format);

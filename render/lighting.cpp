@@ -3,27 +3,13 @@
 #include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "render/depth_pass.hpp"
+
 namespace kinelab::render {
 
 namespace {
 
 const Light studio_key{glm::normalize(glm::vec3(-0.5F, 0.85F, 0.55F)), glm::vec3(1)};
-
-struct ShadowPass final : Surfaces::Pass {
-  ShadowPass(Shaders& all_shaders, const glm::mat4& matrix) : shaders(all_shaders), view_projection(matrix) {
-    only_shadow_casters = true;
-  }
-  Program use(unsigned variants) const override {
-    const Program program =
-        (variants & cutout) != 0
-            ? shaders.use("surface.vert", "cutout_shadow.frag", variants & (skinned | textured))
-            : shaders.use("surface.vert", "unlit.frag", variants & (instanced | skinned));
-    program.set("view_projection", view_projection);
-    return program;
-  }
-  Shaders& shaders;
-  glm::mat4 view_projection;
-};
 
 // What a light sees of a ball.
 glm::mat4 light_camera(const Light& light, glm::vec3 center, float radius, float texel_metres) {
@@ -56,16 +42,18 @@ void Lighting::allocate_maps(int size, int count) {
   glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
   glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  glSamplerParameteri(plain_depths_, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
 }
 
-void Lighting::update(const DrawList& list, Surfaces& surfaces, Shaders& shaders, int map_size, int taps) {
+void Lighting::update(const DrawList& list, Surfaces& surfaces, Shaders& shaders, int map_size) {
   const std::span lights = list.lights.empty() ? std::span(&studio_key, 1) : std::span(list.lights);
   light_count_ = std::min(static_cast<int>(lights.size()), most_lights);
-  taps_ = taps;
   for (int i = 0; i < light_count_; ++i) {
     places_[i] = glm::vec4(lights[i].vector, lights[i].is_bulb ? 1 : 0);
     colors_[i] = lights[i].color;
   }
+  bind_texture(caster_unit, GL_TEXTURE_2D_ARRAY, maps_);
+  glBindSampler(caster_unit, plain_depths_);
   bind_texture(shadow_unit, GL_TEXTURE_2D_ARRAY, maps_);
   const int map_count = std::min(light_count_, most_shadows);
   if (map_size != map_size_ || map_count != map_count_) allocate_maps(map_size, map_count);
@@ -86,7 +74,7 @@ void Lighting::update(const DrawList& list, Surfaces& surfaces, Shaders& shaders
     glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, maps_, 0, i);
     glClear(GL_DEPTH_BUFFER_BIT);
     const glm::mat4 camera = light_camera(lights[i], bounds.center(), radius, texel_metres_);
-    surfaces.draw(list, ShadowPass(shaders, camera));
+    surfaces.draw(list, DepthPass(shaders, glm::mat4(1), camera, /*is_for_shadows=*/true));
     matrices_[i] = glm::scale(glm::translate(glm::mat4(1), glm::vec3(0.5F)), glm::vec3(0.5F)) * camera;
   }
   glDisable(GL_POLYGON_OFFSET_FILL);
@@ -97,7 +85,7 @@ void Lighting::set_uniforms(const Program& program) const {
   glUniform4fv(program.location("light_places"), light_count_, &places_[0].x);
   glUniform3fv(program.location("light_colors"), light_count_, &colors_[0].x);
   glUniformMatrix4fv(program.location("shadow_matrices"), most_shadows, GL_FALSE, &matrices_[0][0].x);
-  program.set("shadow_taps", taps_);
+  program.set("shadow_depth", texel_metres_ * static_cast<float>(map_size_));
   program.set("shadow_texel", 1 / static_cast<float>(std::max(map_size_, 1)));
   program.set("shadow_offset", 2.5F * texel_metres_);
 }

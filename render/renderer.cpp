@@ -1,7 +1,10 @@
 #include "render/renderer.hpp"
 
+#include "render/ground_shade.hpp"
 #include "render/lighting.hpp"
+#include "render/occlusion.hpp"
 #include "render/overlay.hpp"
+#include "render/scenery.hpp"
 #include "render/target.hpp"
 
 namespace kinelab::render {
@@ -9,19 +12,14 @@ namespace kinelab::render {
 namespace {
 
 struct Effort {
-  int samples, shadow_map_size, shadow_taps;
+  int shadow_map_size, ground_map_size;
+  bool has_soft_shadows, has_occlusion, has_smooth_edges;
 };
-constexpr Effort efforts[] = {{0, 512, 1}, {0, 1024, 4}, {4, 1024, 16}};
+constexpr Effort efforts[] = {
+    {512, 96, false, false, false}, {1024, 128, true, false, false}, {1024, 176, true, true, true}};
 
-// In sRGB.
-struct StageColors {
-  glm::vec3 zenith, horizon, ground, grid;
-};
-constexpr StageColors stage_colors[] = {
-    {{0.70F, 0.78F, 0.88F}, {0.91F, 0.93F, 0.95F}, {0.85F, 0.86F, 0.88F}, {0.66F, 0.69F, 0.74F}},
-    {{0.02F, 0.03F, 0.06F}, {0.07F, 0.09F, 0.14F}, {0.10F, 0.11F, 0.14F}, {0.19F, 0.21F, 0.27F}},
-    {},
-};
+// Occlusion draws every triangle twice more. So many are a crowd of small things, which gains little by it.
+constexpr std::size_t most_occluding_triangles = 400'000;
 
 const Color ghost_color = faded(srgb(0x7d8cff), 0.4F);
 
@@ -32,9 +30,12 @@ struct Uploaded {
   Surfaces surfaces;
   Strips lines, sprites;
   std::deque<GlTexture> pictures;
+  Extent extent;
+  float widest_line = 0;  // as Line::width
 
   void update(const DrawList& list) {
-    surfaces.update(list);
+    extent.clear();
+    surfaces.update(list, extent);
     lines.fill(list.lines);
     instance_attribute<Line>(0, 3, offsetof(Line, from));
     instance_attribute<Line>(1, 3, offsetof(Line, to));
@@ -46,8 +47,23 @@ struct Uploaded {
     instance_attribute<Sprite>(1, 1, offsetof(Sprite, radius));
     instance_attribute<Sprite>(2, 4, offsetof(Sprite, color), GL_UNSIGNED_BYTE);
     pictures.resize(list.pictures.size());
+    measure(list);
     auto texture = pictures.begin();
     for (const Picture& picture : list.pictures) upload_texture(*texture++, picture.texture, GL_RGBA8);
+  }
+
+  void measure(const DrawList& list) {
+    Bounds box;
+    widest_line = 0;
+    for (const Line& line : list.lines) {
+      for (const glm::vec3& end : {line.from, line.to}) box.add(end);
+      widest_line = std::max(widest_line, line.width);
+    }
+    for (const Sprite& sprite : list.sprites) box.add(sprite.position, 1.5F * std::abs(sprite.radius));
+    for (const Picture& picture : list.pictures) {
+      for (const glm::vec2 corner : {picture.lower_left, picture.upper_right}) box.add({corner, 0});
+    }
+    extent.add(box);
   }
 };
 
@@ -55,15 +71,19 @@ struct Renderer::Implementation {
   Shaders shaders;
   Target target;
   Lighting lighting;
+  Occlusion occlusion;
+  Scenery scenery;
+  GroundShade ground_shade;
   Overlay overlay;
   Uploaded main, ghost;
   Quads picture_quad;
-  GlVertexArray no_attributes;
 
   // Of the picture being drawn.
   Camera camera;
   glm::vec2 size{1};
   Color tint{0};
+  unsigned light_variants = 0;
+  float ground_nearness = 0;  // see surface.frag
 
   glm::vec3 eye() const { return glm::inverse(camera.view)[3]; }
 
@@ -72,8 +92,11 @@ struct Renderer::Implementation {
     program.set("view_projection", camera.projection * camera.view);
     program.set("eye", eye());
     program.set("picture_size", size);
+    program.set("part_corner", target.shapes_corner());
+    program.set("pixel_size", 1.0F / size);
     program.set("ghost", tint);
     program.set("front_color", Color(1));
+    program.set("ground_nearness", ground_nearness);
     lighting.set_uniforms(program);
     return program;
   }
@@ -82,25 +105,12 @@ struct Renderer::Implementation {
     CameraPass(Implementation& owner, const DrawList& drawn) : renderer(owner), list(drawn) {}
     Program use(unsigned variants) const override {
       if (list.flat || only_wireframes) return renderer.use("surface.vert", "unlit.frag", variants & skinned);
-      return renderer.use("surface.vert", "surface.frag", variants | (list.lights.empty() ? 0U : lambert));
+      return renderer.use("surface.vert", "surface.frag",
+                          variants | renderer.light_variants | (renderer.tint.a > 0 ? ghostly : 0U));
     }
     Implementation& renderer;
     const DrawList& list;
   };
-
-  void draw_stage(const Stage& stage, bool is_transparent) {
-    const StageColors& colors = stage_colors[static_cast<int>(stage.backdrop)];
-    const Program program = use("stage.vert", "stage.frag");
-    program.set("clip_to_ray", glm::inverse(camera.projection * glm::mat4(glm::mat3(camera.view))));
-    program.set("zenith", colors.zenith);
-    program.set("horizon", colors.horizon);
-    program.set("ground", colors.ground);
-    program.set("grid", colors.grid);
-    program.set("grid_spacing", stage.ground ? stage.grid_spacing : 0);
-    program.set("opacity", is_transparent ? 0.0F : 1.0F);
-    glBindVertexArray(no_attributes);
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-  }
 
   void draw_wireframes(const DrawList& list) {
     CameraPass pass(*this, list);
@@ -149,20 +159,46 @@ struct Renderer::Implementation {
     tint = Color(0);
   }
 
-  void draw_all(const DrawList& list, const RenderOptions& options) {
+  // The light and shade that the picture will need, and then all that is behind the shapes.
+  void draw_stage(const DrawList& list, const RenderOptions& options, const Effort& effort) {
+    lighting.update(list, main.surfaces, shaders, effort.shadow_map_size);
+    const bool is_studio = list.lights.empty();
+    const bool has_occlusion = effort.has_occlusion && is_studio && main.surfaces.triangles() > 0 &&
+                               main.surfaces.triangles() <= most_occluding_triangles;
+    const bool has_shade = is_studio && list.stage.ground && eye().y > 0;
+    light_variants = (is_studio ? 0U : lambert) | (effort.has_soft_shadows ? 0U : hard_shadows) |
+                     (has_occlusion ? occluded : 0U);
+    ground_nearness = list.stage.ground ? 2.5F / std::max(main.surfaces.bounds().radius(), 1e-3F) : 0;
+    if (has_occlusion) occlusion.update(list, main.surfaces, shaders, camera, size);
+    if (has_shade)
+      ground_shade.update(list, main.surfaces, shaders, lighting, effort.ground_map_size, has_occlusion);
+    target.begin(options.transparent ? 0 : scenery.draw(list.stage, camera, size, shaders));
+    if (!has_shade) return;
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    ground_shade.draw(shaders, camera.projection * camera.view,
+                      options.transparent ? glm::vec3(0) : Scenery::shade_color(list.stage));
+    glDisable(GL_BLEND);
+    glEnable(GL_DEPTH_TEST);
+  }
+
+  void draw_shapes(const DrawList& list, const RenderOptions& options) {
+    const float margin = 2 + main.widest_line * size.y / 720;  // pixels
+    target.begin_shapes(options.ghost ? PicturePart{{0, 0}, size}
+                                      : main.extent.part(camera.projection * camera.view, size, margin));
     CameraPass pass(*this, list);
     pass.leaves_translucent = true;
     main.surfaces.draw(list, pass);
     if (list.flat) return;
+    light_variants &= ~occluded;  // which is that of the solid surfaces
     glDepthMask(GL_FALSE);
-    draw_stage(list.stage, options.transparent);
     glEnable(GL_BLEND);
-    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     main.surfaces.draw_translucent(list, pass, eye());
     draw_wireframes(list);
     draw_blended(list, main);
     if (options.ghost) draw_ghost(*options.ghost);
     glDisable(GL_DEPTH_TEST);
+    target.end_shapes(shaders);
     overlay.draw(list, camera.projection * camera.view, size, shaders);
   }
 };
@@ -176,6 +212,7 @@ void Renderer::render(const DrawList& list, const Camera& camera, const RenderOp
   self.camera = camera;
   self.size = {options.width, options.height};
   glDisable(GL_BLEND);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
   glEnable(GL_DEPTH_TEST);
   glDepthFunc(GL_LEQUAL);
   glDepthMask(GL_TRUE);
@@ -183,11 +220,20 @@ void Renderer::render(const DrawList& list, const Camera& camera, const RenderOp
     self.main.update(list);
     if (options.ghost) self.ghost.update(*options.ghost);
   }
-  if (!list.flat)
-    self.lighting.update(list, self.main.surfaces, self.shaders, effort.shadow_map_size, effort.shadow_taps);
-  self.target.begin(options.width, options.height, list.flat ? 0 : effort.samples);
-  self.draw_all(list, options);
-  self.target.finish();
+  self.main.surfaces.fit_spheres(camera, self.size.y);
+  if (options.ghost) self.ghost.surfaces.fit_spheres(camera, self.size.y);
+  // Sprites and pictures have no edges to smooth.
+  const bool has_edges =
+      self.main.surfaces.triangles() > 0 || !list.lines.empty() || options.ghost != nullptr;
+  self.target.resize(self.size, effort.has_smooth_edges && has_edges && !list.flat);
+  if (list.flat) {
+    self.target.begin(0);
+  } else {
+    self.draw_stage(list, options, effort);
+  }
+  self.draw_shapes(list, options);
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glFlush();  // so that the drawing goes on while the caller does other work
 }
 
 unsigned Renderer::texture() const { return implementation_->target.texture(); }
@@ -196,14 +242,18 @@ void Renderer::read_pixels(std::span<std::uint8_t> pixels, int channels) {
   implementation_->target.read_pixels(pixels, channels);
 }
 
-void Renderer::load_shaders(const std::string& folder) { implementation_->shaders.load(folder); }
+void Renderer::load_shaders(const std::string& folder) {
+  implementation_->shaders.load(folder);
+  implementation_->scenery.forget();
+}
 
 std::vector<glm::vec3> Renderer::read_skinned_vertices(const Mesh& mesh) {
   Implementation& self = *implementation_;
   const Geometry& source = mesh.shared_geometry ? *mesh.shared_geometry : mesh.geometry;
   GpuGeometry geometry;
   geometry.update(source);
-  self.target.begin(1, 1, 0);  // nothing is drawn, but there must be something to draw on
+  self.target.resize({1, 1}, false);  // nothing is drawn, but there must be something to draw on
+  self.target.begin(0);
   const Program program = self.shaders.use("surface.vert", "unlit.frag", skinned);
   program.set("model", mesh.transform);
   self.main.surfaces.set_joints(mesh, geometry, program);

@@ -8,12 +8,9 @@
 
 #include "render/draw/camera.hpp"
 #include "render/draw/draw_list.hpp"
+#include "render/draw/quality.hpp"
 
 namespace kinelab::render {
-
-// `full` is for every export. The lower ones give up shadow and edge quality to keep a window on a software
-// renderer usable.
-enum class Quality { low, medium, full };
 
 struct RenderOptions {
   int width = 1280, height = 720;

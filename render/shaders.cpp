@@ -13,11 +13,27 @@ namespace kinelab::render {
 
 namespace {
 
-constexpr const char* variant_names[] = {"INSTANCED",         "SKINNED",        "TEXTURED", "WOVEN",
-                                         "FACETED",           "LAMBERT",        "CUTOUT",   "UNLIT",
-                                         "EMISSION_TEXTURED", "NORMAL_TEXTURED"};
-constexpr const char* sampler_names[] = {"image",      "emission_image", "normal_image", "shadow_maps",
-                                         "influences", "matrices",       "motions"};
+constexpr const char* variant_names[] = {"INSTANCED",
+                                         "SKINNED",
+                                         "TEXTURED",
+                                         "WOVEN",
+                                         "FACETED",
+                                         "LAMBERT",
+                                         "CUTOUT",
+                                         "UNLIT",
+                                         "EMISSION_TEXTURED",
+                                         "NORMAL_TEXTURED",
+                                         "METAL_ROUGHNESS_TEXTURED",
+                                         "OCCLUSION_TEXTURED",
+                                         "CLOTH",
+                                         "OCCLUDED",
+                                         "HARD_SHADOWS",
+                                         "EMISSIVE",
+                                         "GHOSTLY"};
+constexpr const char* sampler_names[] = {
+    "image",         "emission_image", "normal_image", "metal_roughness_image", "occlusion_image",
+    "ambient_image", "distances",      "samples",      "shadow_maps",           "caster_depths",
+    "influences",    "matrices",       "motions"};
 
 // The compiler's complaint, or nothing.
 std::string attach(GLuint program, GLenum stage, std::string_view file, const std::string& text) {
@@ -53,12 +69,11 @@ GLuint Shaders::link(const Key& key) {
     if ((variants >> i & 1) != 0) head += fmt::format("#define {}\n", variant_names[i]);
   }
   const auto numbered = [&](std::string_view file) { return fmt::format("#line 1\n{}\n", source(file)); };
-  head += numbered("common.glsl");
+  head += numbered("common.glsl") + numbered("shadow.glsl");
 
   const GLuint program = glCreateProgram();
   std::string failure = attach(program, GL_VERTEX_SHADER, vertex_file, head + numbered(vertex_file));
-  failure += attach(program, GL_FRAGMENT_SHADER, fragment_file,
-                    head + numbered("shadow.glsl") + numbered(fragment_file));
+  failure += attach(program, GL_FRAGMENT_SHADER, fragment_file, head + numbered(fragment_file));
   const char* const captured = "world_position";  // for Renderer::read_skinned_vertices
   if ((variants & skinned) != 0) glTransformFeedbackVaryings(program, 1, &captured, GL_INTERLEAVED_ATTRIBS);
   glLinkProgram(program);

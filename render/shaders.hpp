@@ -20,7 +20,14 @@ enum Variant : unsigned {
   cutout = 64,
   unlit = 128,
   emission_textured = 256,
-  normal_textured = 512
+  normal_textured = 512,
+  metal_roughness_textured = 1024,
+  occlusion_textured = 2048,
+  cloth = 4096,
+  occluded = 8192,
+  hard_shadows = 16384,
+  emissive = 32768,
+  ghostly = 65536
 };
 
 // The program that is in use. Setting a uniform that it lacks does nothing.

@@ -3,9 +3,12 @@
 #include <deque>
 #include <map>
 
+#include "render/draw/camera.hpp"
 #include "render/draw/draw_list.hpp"
+#include "render/extent.hpp"
 #include "render/gpu_geometry.hpp"
 #include "render/shaders.hpp"
+#include "render/tailor.hpp"
 
 namespace kinelab::render {
 
@@ -23,7 +26,10 @@ class Surfaces {
     ~Pass() = default;
   };
 
-  void update(const DrawList& list);
+  // Adds what it will draw to the extent.
+  void update(const DrawList& list, Extent& extent);
+  // Gives the spheres as many sides as their size in the picture needs. It must follow an update.
+  void fit_spheres(const Camera& camera, float picture_height);
   // `list` is the one of the last update.
   void draw(const DrawList& list, const Pass& pass);
   // What can be seen through, from back to front. The caller has turned blending on.
@@ -31,6 +37,8 @@ class Surfaces {
 
   // Round all that casts a shadow.
   const Bounds& bounds() const { return bounds_; }
+
+  std::size_t triangles() const;
 
   // Sets a skinned mesh's joints for the program.
   void set_joints(const Mesh& mesh, const GpuGeometry& geometry, const Program& program);
@@ -46,20 +54,33 @@ class Surfaces {
     std::vector<Instance> instances;
     int detail = 0;
   };
+  struct Changing {
+    Tailor tailor;
+    GpuGeometry geometry;
+  };
+  // A mesh, or the part of it that has one texture of its print.
+  struct Piece {
+    std::size_t mesh;  // its place in the list
+    const GpuGeometry* geometry;
+    Patch patch;
+    float spacing = 0;  // m between vertices, if it is cloth
+  };
   // What is shared is uploaded once, and dropped when nothing else holds it.
   template <class Source, class Uploaded>
   using Cache = std::map<std::shared_ptr<const Source>, Uploaded>;
 
   void update_solids(const DrawList& list);
+  template <class Make>
+  static void send(Solid& solid, int detail, const Make& make);
   void keep_texture(const std::shared_ptr<const Texture>& texture);
-  Program use_material(const Mesh& mesh, const GpuGeometry& geometry, const Pass& pass);
-  void draw_mesh(const Mesh& mesh, const GpuGeometry& geometry, const Pass& pass);
+  Program use_material(const Mesh& mesh, const Piece& piece, const Pass& pass);
+  void draw_piece(const Mesh& mesh, const Piece& piece, const Pass& pass);
 
-  std::deque<GpuGeometry> changing_;
+  std::deque<Changing> changing_;
   Cache<Geometry, GpuGeometry> shared_;
   Cache<Texture, GlTexture> textures_;
-  std::vector<const GpuGeometry*> geometry_of_mesh_;
-  std::vector<std::pair<const Mesh*, const GpuGeometry*>> translucent_;
+  std::vector<Piece> pieces_;
+  std::vector<std::pair<const Mesh*, const Piece*>> translucent_;
   Solid spheres_, boxes_, rods_, bones_;
   BufferTexture matrices_, motions_;
   Bounds bounds_;

@@ -1,4 +1,4 @@
-// The sky, and the ground with its grid and shadows. These colours are sRGB already.
+// The sky, and the ground with its grid. These colours are sRGB already.
 
 in vec3 ray;
 out vec4 result;
@@ -9,7 +9,6 @@ uniform vec3 horizon;
 uniform vec3 ground;
 uniform vec3 grid;
 uniform float grid_spacing;  // metres, or 0 for no ground
-uniform float opacity;       // 0 leaves only the shadows
 
 // The share of this pixel that the lines cover. They fade before they crowd together.
 float lines(vec2 cell) {
@@ -31,8 +30,6 @@ void main() {
   float reach = 45.0 * spacing + 2.0 * eye.y;
   float clearness = hits ? exp2(-distance * distance / (reach * reach)) : 0.0;
   float line = max(0.45 * lines(point.xz / spacing), lines(point.xz / (4.0 * spacing)));
-  float shadow = hits ? 0.3 * (1.0 - lit_share(0, point, 4.5)) : 0.0;
   vec3 color = mix(mix(sky, horizon, float(hits)), mix(ground, grid, line * clearness), clearness);
-  color *= 1.0 - shadow * vec3(1.08, 1.0, 0.86);
-  result = mix(vec4(0.0, 0.0, 0.0, shadow), vec4(color, 1.0), opacity);
+  result = vec4(color, 1.0);
 }

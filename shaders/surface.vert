@@ -11,13 +11,44 @@ uniform mat4 model;
 #endif
 layout(location = 8) in vec2 emission_uv;
 layout(location = 9) in vec2 normal_uv;
+layout(location = 10) in vec2 metal_roughness_uv;
+layout(location = 11) in vec2 occlusion_uv;
 
 out vec3 world_position;
 out vec3 world_normal;
 out vec2 surface_uv;
 out vec2 surface_emission_uv;
 out vec2 surface_normal_uv;
+out vec2 surface_metal_roughness_uv;
+out vec2 surface_occlusion_uv;
 out vec4 surface_color;
+
+#ifdef CLOTH
+uniform vec3 eye;
+uniform float vertex_spacing;  // m
+
+// How much its front faces the key light, times the share of that light that arrives; the eye; and the sky.
+out vec3 cloth_facing;
+
+// Cloth is matt and has many vertices, so it is lit at those, which is far cheaper than at every pixel. Its
+// shadows are filtered over the distance between them, so they are soft and do not show the triangles.
+vec3 facing_of_cloth() {
+  const int taps = 8;
+  vec3 to_key = light_places[0].xyz;
+  float facing = dot(world_normal, to_key);
+  vec3 sunny_side = facing < 0.0 ? -world_normal : world_normal;
+  vec3 across = normalize(cross(sunny_side, to_key + vec3(1e-3, 0.0, 0.0)) + 1e-9);
+  mat2x3 plane = mat2x3(across, cross(sunny_side, across));
+  vec3 middle = world_position + (shadow_offset + 0.25 * vertex_spacing) * sunny_side;
+  vec2 arm = vec2(1.1 * vertex_spacing, 0.0);
+  float lit = 0.0;
+  for (int i = 0; i < taps; ++i) {
+    lit += lit_share(0, middle + plane * arm * sqrt((float(i) + 0.5) / float(taps)), 2.6);
+    arm = golden_turn * arm;
+  }
+  return vec3(facing * lit / float(taps), dot(world_normal, normalize(eye - world_position)), world_normal.y);
+}
+#endif
 
 // Turns normals as the inverse transpose does, up to their length and sign, even if the matrix is singular.
 mat3 cofactors(mat3 m) { return mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])); }
@@ -69,6 +100,11 @@ void main() {
   surface_uv = uv;
   surface_emission_uv = emission_uv;
   surface_normal_uv = normal_uv;
+  surface_metal_roughness_uv = metal_roughness_uv;
+  surface_occlusion_uv = occlusion_uv;
   surface_color = color;
+#ifdef CLOTH
+  cloth_facing = facing_of_cloth();
+#endif
   gl_Position = view_projection * vec4(world_position, 1.0);
 }

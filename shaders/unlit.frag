@@ -1,4 +1,4 @@
-// Colours as they are: flat pictures and wireframes. It also serves where only depth is drawn.
+// Colours as they are: flat pictures and wireframes.
 
 in vec4 surface_color;
 out vec4 result;

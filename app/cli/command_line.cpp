@@ -60,6 +60,8 @@ void warn_of_idle_options(const CLI::App& command, const Request& request) {
   if (run.at && run.still.empty()) warn("--at has no effect without --still");
   if (run.from && !run.still.empty() && !run.wants_frames() && run.at)
     warn("--from has no effect on --still, whose time is that of --at");
+  if (run.quality && !run.wants_drawing() && command.get_name() != "open")
+    warn("--quality has no effect without --png, --still or --video");
   if (!run.probes.empty() && run.plot.empty()) warn("--probes has no effect without --plot");
   for (const Variation& variation : request.variations) {
     if (std::ranges::count(request.start.assignments, variation.name, &Assignment::name) > 0)
@@ -174,6 +176,8 @@ CLI::App& add_scene_command(CLI::App& app, const std::string& name, const std::s
              [&](const std::string& text) { parse_size(text, run); });
   command.add_flag("--transparent", run.transparent,
                    "Leave the sky and the ground out of the PNGs, WebM or GIF");
+  add_option(command, "--quality", "LEVEL", "Of the drawing: low, medium or full; lower is faster",
+             [&](const std::string& text) { run.set_quality(text); });
   add_path(command, "--obj", "DIR", "Write the body as DIR/0000.obj onward", run.obj);
   add_path(command, "--csv", "FILE", "Write the probes, a row a frame; - is standard output", run.csv);
   add_path(command, "--plot", "FILE", "Draw probes against time, as a .png or .svg", run.plot);

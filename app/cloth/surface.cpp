@@ -1,5 +1,7 @@
 #include "app/cloth/surface.hpp"
 
+#include "app/cloth/panels.hpp"
+
 namespace kinelab::app {
 
 namespace {
@@ -16,14 +18,36 @@ float checks_per_metre(std::span<const glm::vec2> uvs) {
   return std::max(usual, std::exp2(std::ceil(std::log2(fewest_checks / longest))));
 }
 
+// Whether the shape's own coordinates keep the length of every edge, as those of a flat piece do.
+bool has_true_uvs(const sim::Shape& shape) {
+  return std::ranges::all_of(shape.triangles, [&](const glm::uvec3& t) {
+    return std::ranges::all_of(std::array{0, 1, 2}, [&](int i) {
+      const unsigned a = t[i], b = t[(i + 1) % 3];
+      const float length = distance(shape.positions[a], shape.positions[b]);
+      return std::abs(distance(shape.uvs[a], shape.uvs[b]) - length) <= 0.02F * length;
+    });
+  });
+}
+
 // The colours hold what was gathered for each particle, and `share` turns that into a place on the bar.
 template <class Share>
 void paint_strain(const render::ColorBar& bar, const Share& share, render::Mesh& mesh) {
   for (render::Color& color : mesh.geometry.colors) color = render::color_at(bar.colors, share(color));
-  mesh.material = {.faceted = mesh.material.faceted, .wireframe = mesh.material.wireframe};
+  const render::Material& was = mesh.material;
+  mesh.material = {.back_color = render::Color(1),
+                   .faceted = was.faceted,
+                   .wireframe = was.wireframe,
+                   .is_cloth = was.is_cloth,
+                   .hem = was.hem};
+  mesh.print.reset();
 }
 
 }  // namespace
+
+render::Material cloth_material(const render::Color& front, render::Pattern pattern,
+                                const std::optional<render::Color>& back) {
+  return {.color = front, .back_color = back, .pattern = pattern, .is_cloth = true};
+}
 
 render::Mesh& draw_surface(const sim::World& world, sim::BodyId body, const render::Material& material,
                            render::DrawList& list) {
@@ -34,7 +58,45 @@ render::Mesh& draw_surface(const sim::World& world, sim::BodyId body, const rend
   const float checks = checks_per_metre(shape.uvs);
   for (const glm::vec2 uv : shape.uvs) mesh.geometry.uvs.push_back(checks * uv);
   mesh.material = material;
+  if (!material.is_cloth) return mesh;
+  // A true hem would be thinner than a pixel, so it goes with the size of the piece.
+  constexpr float hem_share = 0.004F;
+  float area = 0;
+  for (const glm::uvec3& t : shape.triangles) {
+    const glm::vec3 corner = shape.positions[t.x];
+    area += length(cross(shape.positions[t.y] - corner, shape.positions[t.z] - corner)) / 2;
+  }
+  mesh.material.hem = hem_share * std::sqrt(area);
   return mesh;
+}
+
+void MeshLook::apply(const sim::Shape& shape, bool shows_own_colors, render::Mesh& mesh) const {
+  if (file_ != nullptr && file_->mesh.triangles.size() != shape.triangles.size()) return;
+  if (shows_own_colors && own_colors_) {
+    std::call_once(has_colors_, [&] {
+      render::Print print = *own_colors_;
+      for (std::size_t t = 0; t < shape.triangles.size(); ++t) {
+        if (shape.triangles[t].y == file_->mesh.triangles[t].y) continue;
+        // The face has been turned over.
+        std::swap(print.uvs[3 * t + 1], print.uvs[3 * t + 2]);
+        std::swap(print.colors[3 * t + 1], print.colors[3 * t + 2]);
+      }
+      colors_ = std::make_shared<render::Print>(std::move(print));
+    });
+    mesh.print = colors_;
+    mesh.material.color = render::Color(1);
+    mesh.material.back_color.reset();
+    mesh.material.pattern = render::Pattern::plain;
+  } else if (mesh.material.pattern == render::Pattern::woven) {
+    std::call_once(has_check_, [&] {
+      if (has_true_uvs(shape)) return;
+      render::Print print{.uvs = flat_panels(shape.positions, shape.triangles, file_)};
+      const float checks = checks_per_metre(print.uvs);
+      for (glm::vec2& uv : print.uvs) uv *= checks;
+      check_ = std::make_shared<render::Print>(std::move(print));
+    });
+    mesh.print = check_;
+  }
 }
 
 // Each particle shows the strongest strain of its structural springs.

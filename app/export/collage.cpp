@@ -70,8 +70,8 @@ void list_scene(const Simulation& simulation, render::DrawList& list) {
 }  // namespace
 
 Collage::Collage(std::string_view title, std::size_t cells, std::size_t columns, glm::ivec2 size,
-                 bool transparent)
-    : title_(plot::letters_of(title)), columns_(static_cast<int>(columns)), size_(size), lists_(cells) {
+                 bool transparent, render::Quality quality)
+    : title_(plot::letters_of(title)), columns_(static_cast<int>(columns)), quality_(quality), size_(size), lists_(cells) {
   const glm::ivec2 grid(columns, (cells + columns - 1) / columns);
   if (std::min(size.x / grid.x, size.y / grid.y) < 8)
     throw sim::InputError(
@@ -112,6 +112,7 @@ void Collage::draw_scene(const Cell& cell, const render::DrawList& list, const O
   painter_->draw(list, camera,
                  {.width = tile_.width,
                   .height = tile_.height,
+                  .quality = quality_,
                   .transparent = tile_.channels == 4,
                   .ghost = cell.ghost ? &ghost_list_ : nullptr});
   painter_->read(tile_);

@@ -19,7 +19,7 @@ class Collage {
   };
 
   // Throws sim::InputError if the cells do not fit.
-  Collage(std::string_view title, std::size_t cells, std::size_t columns, glm::ivec2 size, bool transparent);
+  Collage(std::string_view title, std::size_t cells, std::size_t columns, glm::ivec2 size, bool transparent, render::Quality quality);
 
   sim::Image compose(std::span<const Cell> cells, const Orbit& orbit, double time);
 
@@ -32,6 +32,7 @@ class Collage {
 
   std::u32string title_;
   int columns_;
+  render::Quality quality_;
   glm::ivec2 size_, pitch_{0};
   int margin_ = 0, heading_height_ = 0, label_height_ = 0;  // pixels
   // Each of these two changes one way only, so that a video does not flicker.

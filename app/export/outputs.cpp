@@ -29,6 +29,11 @@ void RunOptions::set_frames(std::int64_t count) {
 
 void RunOptions::set_fps(double rate) { fps = in_range(rate, 1e-4, 1e6); }
 
+void RunOptions::set_quality(std::string_view name) {
+  quality = render::quality_named(sim::lower_case(name));
+  if (!quality) throw sim::InputError(fmt::format("{} is not low, medium or full", sim::in_quotes(name)));
+}
+
 RunOptions RunOptions::in_frames(const Recording& recording, const Simulation& simulation) const {
   if (!from && still.empty()) return *this;
   const double rate = fps_for(simulation);
@@ -189,7 +194,7 @@ void Outputs::collect_picture() {
 void Outputs::draw(const Simulation& simulation, const Orbit& orbit) {
   collect_picture();
   painter_->draw(simulation, orbit,
-                 {.width = options_.width, .height = options_.height, .transparent = options_.transparent});
+                 {.width = options_.width, .height = options_.height, .quality = options_.quality_of_files(), .transparent = options_.transparent});
 }
 
 void Outputs::write_still(const Simulation& simulation, const Orbit& orbit) {

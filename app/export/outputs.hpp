@@ -19,6 +19,7 @@ struct RunOptions {
   std::vector<std::string> probes;  // for the plot; if there are none, the scene chooses
   int width = 1280, height = 720;
   bool transparent = false;
+  std::optional<render::Quality> quality;  // if there is none, files have the full one, and a window its own
   std::int64_t skipped_frames = 0;  // simulated at the start, but not written
   FilePlan other_files;             // what the command reads and writes besides
   std::optional<double> from, at;   // s: where the outputs start, and the time of the still
@@ -27,11 +28,13 @@ struct RunOptions {
   // Each throws sim::InputError if the value is out of range.
   void set_frames(std::int64_t count);
   void set_fps(double rate);
+  void set_quality(std::string_view name);
 
   // With `from` and `at` turned into `skipped_frames`, `frames` and `still_frame`, at the rate of this run.
   // Throws sim::InputError if they lie outside it.
   RunOptions in_frames(const Recording& recording, const Simulation& simulation) const;
 
+  render::Quality quality_of_files() const { return quality.value_or(render::Quality::full); }
   bool wants_pictures() const { return !png.empty() || !video.empty(); }
   bool wants_drawing() const { return wants_pictures() || !still.empty(); }
   // Whether some output has a part for each frame.

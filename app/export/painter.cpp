@@ -12,12 +12,13 @@ void Painter::draw(const Simulation& simulation, const Orbit& orbit, const rende
     shot_.camera = orbit.camera(scene.framing(simulation.settings()),
                                 static_cast<float>(options.width) / static_cast<float>(options.height));
   }
-  draw(shot_, options.transparent);
+  draw(shot_, options.transparent, options.quality);
 }
 
-void Painter::draw(const Shot& shot, bool transparent) {
-  renderer_.render(shot.list, shot.camera,
-                   {.width = shot.width, .height = shot.height, .transparent = transparent});
+void Painter::draw(const Shot& shot, bool transparent, render::Quality quality) {
+  renderer_.render(
+      shot.list, shot.camera,
+      {.width = shot.width, .height = shot.height, .quality = quality, .transparent = transparent});
 }
 
 }  // namespace kinelab::app

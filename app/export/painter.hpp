@@ -18,7 +18,7 @@ class Painter {
             const render::RenderOptions& options) {
     renderer_.render(list, camera, options);
   }
-  void draw(const Shot& shot, bool transparent);
+  void draw(const Shot& shot, bool transparent, render::Quality quality = render::Quality::full);
   // The image must have the size that was drawn.
   void read(sim::Image& image) { renderer_.read_pixels(image.bytes, image.channels); }
   render::HeadlessContext& context() { return context_; }

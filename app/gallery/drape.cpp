@@ -93,7 +93,7 @@ class Drape : public SceneOf<Drape, ClothScene> {
     } else {
       list.spheres.push_back({collider_center, sphere_radius, render::palette::grey});
     }
-    draw_body(settings, gingham(render::palette::blue), 0.012F, list);
+    draw_body(settings, gingham(render::palette::blue), 0.012F, list, mesh_ ? &mesh_->look() : nullptr);
   }
 
  private:

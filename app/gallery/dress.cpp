@@ -15,7 +15,7 @@ namespace {
 constexpr const char* scene_text = R"(version = 1
 world = {gusts = 0.6}
 character.character = {animation = "walk", loop = true}
-cloth.garment = {garment = "dress", worn_by = "character", pattern = "plain", color = "red"}
+cloth.garment = {garment = "dress", worn_by = "character", pattern = "plain"}
 pin.top = {body = "garment", side = "top", within = 0.015, to = "character"}
 camera = {yaw = 40, pitch = 8, distance = 3.5}
 )";

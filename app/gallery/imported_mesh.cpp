@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/cloth/obj_colors.hpp"
 #include "app/gallery/up_axis.hpp"
 #include "render/draw/draw_list.hpp"
 #include "sim/io/input_file.hpp"
@@ -92,6 +93,7 @@ Framing framing_of_fall(std::span<const glm::vec3> positions) {
 
 ImportedMesh::ImportedMesh(const std::string& path, const Placement& placement)
     : surface_(sim::read_obj_surface(sim::read_file(path), path)),
+      look_(&surface_, read_obj_colors(surface_, path)),
       triangles_(surface_.mesh.triangles),
       warnings_(surface_.mesh.warnings) {
   const Turn turn = choose_turn(surface_, placement.up);

@@ -3,6 +3,7 @@
 #include <glm/mat3x3.hpp>
 #include <span>
 
+#include "app/cloth/surface.hpp"
 #include "app/cloth/weave.hpp"
 #include "app/scene/scene.hpp"
 #include "sim/io/obj_surface.hpp"
@@ -26,6 +27,7 @@ class ImportedMesh : public ObjLayout {
   const std::vector<glm::uvec3>& triangles() const { return triangles_; }
   // For each triangle, from its texture; see texture_warp().
   std::vector<glm::vec3> warp() const { return texture_warp(surface_, positions_); }
+  const MeshLook& look() const { return look_; }
   // Holds the mesh as it starts, and the ground that it falls to.
   Framing framing() const { return framing_; }
   // What was skipped in the file, and what was done to the mesh.
@@ -43,6 +45,7 @@ class ImportedMesh : public ObjLayout {
   sim::ObjFile moved_file(std::span<const glm::vec3> moved) const;
 
   sim::ObjSurface surface_;
+  MeshLook look_;
   glm::dmat3 to_file_{1};  // for a move on the stage
   std::vector<glm::vec3> positions_;
   std::vector<glm::uvec3> triangles_;

@@ -48,8 +48,9 @@ class Pile : public SceneOf<Pile, ClothScene> {
   }
 
   void draw(const Settings& settings, render::DrawList& list) const override {
-    draw_body(settings, {render::palette::violet, render::palette::orange, render::Pattern::woven}, 0.012F,
-              list);
+    draw_body(settings,
+              cloth_material(render::palette::violet, render::Pattern::woven, render::palette::orange),
+              0.012F, list);
   }
 
  private:

@@ -75,7 +75,9 @@ sim::MovingMesh moving_mesh(std::string name, Body body, const render::DrawList&
     mesh.part = {.positions = std::move(body.vertices), .triangles = std::move(body.triangles)};
     mesh.lines = std::move(body.lines);
   }
-  mesh.part.material = {.color = look ? look->material.color : color, .roughness = 0.8F, .name = mesh.name};
+  const bool has_one_color = look != nullptr && (!look->print || look->print->colors.empty());
+  mesh.part.material = {
+      .color = has_one_color ? look->material.color : color, .roughness = 0.8F, .name = mesh.name};
   if (look == nullptr || file) return mesh;
   mesh.part.uvs = look->geometry.uvs;
   mesh.part.colors = look->geometry.colors;

@@ -62,11 +62,18 @@ const Thing* followed_by(const ThingValues& camera) {
 
 }  // namespace
 
+std::shared_ptr<const MeshLook> FileView::look_of(const Part& part) {
+  if (part.kind() != ThingKind::Id::cloth) return {};
+  return part.mesh ? std::make_shared<MeshLook>(&part.mesh->surface, part.mesh->colors)
+                   : std::make_shared<MeshLook>(nullptr, nullptr);
+}
+
 FileView::FileView(const Settings& settings, std::span<const Part> parts, const sim::World& world)
     : meshes_(parts.size()) {
   std::map<std::size_t, std::vector<glm::vec3>> pins;  // where each part that is held for good is held
   for (const Part& part : parts) {
     starts_.push_back(middle_of(part, world));
+    looks_.push_back(look_of(part));
     if (part.kind() != ThingKind::Id::pin || ThingValues(settings, *part.thing).number("until") < 60)
       continue;
     if (parts[part.held_by].thing->kind->is_body()) {

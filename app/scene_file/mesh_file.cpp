@@ -1,5 +1,6 @@
 #include "app/scene_file/mesh_file.hpp"
 
+#include "app/cloth/obj_colors.hpp"
 #include "sim/core/require.hpp"
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"
@@ -42,7 +43,8 @@ std::shared_ptr<const MeshFile> read_mesh_file(const std::filesystem::path& path
 std::shared_ptr<const MeshFile> read_mesh_text(std::string obj, const std::string& name) {
   sim::ObjSurface surface = sim::read_obj_surface(obj, name);
   sim::restore_coordinates(surface);
-  return std::make_shared<const MeshFile>(MeshFile{std::move(obj), std::move(surface)});
+  std::shared_ptr<const render::Print> colors = read_obj_colors(surface, name);
+  return std::make_shared<const MeshFile>(MeshFile{std::move(obj), std::move(surface), std::move(colors)});
 }
 
 }  // namespace kinelab::app

@@ -40,13 +40,16 @@ void draw_chequered_sphere(const sim::RigidPose& pose, float radius,
 }
 
 render::Material material_of(const sim::Shape& shape, const ThingValues& body) {
-  constexpr float matte = 10;
   const render::Color color = body.color();
   if (shape.uvs.empty()) return {.color = color, .faceted = true};  // a block
-  const render::Color back = mix(color, render::palette::cream, 0.25F);
-  if (body.thing().kind->id == ThingKind::Id::cloth && body.text("pattern") == "plain")
-    return {.color = color, .back_color = back, .shininess = matte};
-  return {color, back, render::Pattern::woven};
+  const bool is_plain = body.thing().kind->id == ThingKind::Id::cloth && body.text("pattern") == "plain";
+  return cloth_material(color, is_plain ? render::Pattern::plain : render::Pattern::woven);
+}
+
+// A mesh shows its own colours until it is given one.
+bool is_dyed(const ThingValues& values) {
+  const std::size_t key = values.thing().place_of("color");
+  return values.is_written("color") || values.all()[key] != values.thing().values[key];
 }
 
 void draw_shadow(const Part& shadow, float height, const sim::World& world, render::DrawList& list) {
@@ -69,7 +72,7 @@ void draw_rope(const Part& part, const render::Color& color, float radius, const
   world.copy_positions(part.body, points);
   render::Mesh& mesh = list.meshes.add();
   make_tube(points, radius, mesh.geometry);
-  mesh.material = {.color = color, .shininess = 8};
+  mesh.material = {.color = color, .roughness = 0.67F};
   for (const glm::vec3& end : {points.front(), points.back()}) list.spheres.push_back({end, radius, color});
 }
 
@@ -115,7 +118,9 @@ void draw_collider(const Part& part, const ThingValues& values, const sim::Rigid
     render::Mesh& mesh = list.meshes.add();
     mesh.shared_geometry = geometry;
     mesh.transform = matrix_of(pose);
-    mesh.material.color = color;
+    if (!is_dyed(values) && geometry->triangles.size() == part.mesh->surface.mesh.triangles.size())
+      mesh.print = part.mesh->colors;
+    if (!mesh.print) mesh.material.color = color;
   } else if (values.text("shape") == "box") {
     list.boxes.push_back({pose.position, abs(shape.points[0]) + shape.radius, color, pose.orientation});
   } else if (values.text("shape") == "sphere" && values.vector("spin") != glm::vec3(0)) {
@@ -207,6 +212,7 @@ void FileView::draw(std::size_t index, std::span<const Part> parts, const Settin
     draw_points(part, values.color(), world, list);
   } else if (part.thing->kind->is_body()) {
     render::Mesh& mesh = draw_surface(world, part.body, material_of(world.shape(part.body), values), list);
+    if (looks_[index]) looks_[index]->apply(world.shape(part.body), !is_dyed(values), mesh);
     if (part.kind() == Kind::cloth && ThingValues(settings, *parts.back().thing).on("show_strain"))
       color_by_thread_strain(world, part.body, mesh, list.color_bar);
   } else if (part.kind() == Kind::shadow) {

@@ -1,6 +1,7 @@
 // How a scene file's things look, and where the camera is.
 #pragma once
 
+#include "app/cloth/surface.hpp"
 #include "app/scene_file/assembly.hpp"
 
 namespace kinelab::app {
@@ -24,6 +25,7 @@ class FileView {
   float particle_radius(const Part& body, const sim::World& world) const;
 
  private:
+  static std::shared_ptr<const MeshLook> look_of(const Part& part);
   void draw_points(const Part& part, const render::Color& color, const sim::World& world,
                    render::DrawList& list) const;
 
@@ -31,6 +33,7 @@ class FileView {
   float bodies_radius_ = 1;
   std::vector<glm::vec3> starts_;                                // of each part's middle
   std::vector<std::shared_ptr<const render::Geometry>> meshes_;  // for each part that is a collider's mesh
+  std::vector<std::shared_ptr<const MeshLook>> looks_;           // for each part that is cloth
 };
 
 }  // namespace kinelab::app

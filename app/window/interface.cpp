@@ -7,6 +7,7 @@
 #include "app/terminal/progress.hpp"
 #include "app/window/motion_panel.hpp"
 #include "app/window/overlays.hpp"
+#include "app/window/quality_menu.hpp"
 #include "app/window/transport.hpp"
 
 namespace kinelab::app {
@@ -143,6 +144,7 @@ void Interface::draw(bool at_full_quality) {
     draw_gallery(window);
   } else {
     if (shows_panels_) scene_area = draw_panels(window);
+    viewport_.set_quality(preferences_.quality);
     viewport_.draw(scene_area, display_, std::exchange(has_new_display_, false), at_full_quality);
   }
   reload_shaders();
@@ -185,10 +187,10 @@ void Interface::draw_top_bar(const Area& area) {
   ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {scaled(8), scaled(8)});
   begin_panel("top", area);
   ImGui::PopStyleVar();
-  const bool has_room = area.size.x > scaled(700);
-  const bool has_room_to_undo = area.size.x > scaled(480);
+  const bool has_room = area.size.x > scaled(766);
+  const bool has_room_to_undo = area.size.x > scaled(546);
   const float buttons =
-      area.size.x - scaled(has_room ? 334 : 246) -
+      area.size.x - scaled(has_room ? 400 : 312) -
       (has_room_to_undo ? 2 * (scaled(undo_button_width) + ImGui::GetStyle().ItemSpacing.x) : 0);
   const float right = area.corner.x + buttons - scaled(8);
   ImGui::PushClipRect(im(area.corner), {right, area.end().y}, true);
@@ -217,6 +219,8 @@ void Interface::draw_top_bar(const Area& area) {
     ImGui::SameLine();
   }
   if (toggle_button("Open…", false)) choose_file();
+  ImGui::SameLine();
+  draw_quality_menu(preferences_.quality);
   for (const auto& [label, is_on] : {std::pair{"Plots", &preferences_.show_plots},
                                      {"Profiler", &preferences_.show_profiler},
                                      {"Help", &shows_help_}}) {

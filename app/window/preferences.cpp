@@ -44,6 +44,8 @@ Preferences load_preferences(const std::filesystem::path& path) {
     if (const auto* node = file.root().get(name))
       preferences.*member = file.as<bool>(*node, "true or false").get();
   }
+  if (const auto* node = file.root().get("quality"))
+    preferences.quality = render::quality_named(file.as<std::string>(*node, "low, medium or full").get());
   return preferences;
 }
 
@@ -51,6 +53,7 @@ void save_preferences(const Preferences& preferences, const std::filesystem::pat
   std::string text = fmt::format("version = {}\n", format_version);
   for (const auto& [name, member] : lengths) text += fmt::format("{} = {:.0f}\n", name, preferences.*member);
   for (const auto& [name, member] : switches) text += fmt::format("{} = {}\n", name, preferences.*member);
+  if (preferences.quality) text += fmt::format("quality = \"{}\"\n", render::name_of(*preferences.quality));
   sim::write_file(path, text);
 }
 

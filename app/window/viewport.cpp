@@ -2,6 +2,8 @@
 
 #include <glad/gl.h>
 
+#include <algorithm>
+
 #include "render/context.hpp"
 
 namespace kinelab::app {
@@ -142,7 +144,7 @@ void Viewport::render(const Display& display, int haste, bool has_new_lists) {
 // Drawing shares the processor with the simulation on a software renderer, so it gets part of a frame only.
 void Viewport::pace(double milliseconds) {
   milliseconds_ += (frames_at_haste_ < 3 ? 1 : 0.1) * (milliseconds - milliseconds_);
-  if (++frames_at_haste_ < 20) return;
+  if (quality_ || ++frames_at_haste_ < 20) return;
   const int wanted = haste_ + (milliseconds_ > 18 + 6 * haste_ ? 1 : milliseconds_ < 3 + 2 * haste_ ? -1 : 0);
   const int allowed = std::clamp(wanted, 0, static_cast<int>(std::size(hastes)) - 1);
   if (allowed != std::exchange(haste_, allowed)) frames_at_haste_ = 0;
@@ -161,6 +163,8 @@ void Viewport::draw(const Area& area, const Display& display, bool has_new_displ
   if (is_moving) last_change_ = ImGui::GetTime();
   if (is_moving) wanted.haste = haste_;
   if (at_full_quality || (display.is_paused && ImGui::GetTime() > last_change_ + 0.3)) wanted.haste = 0;
+  if (quality_)
+    wanted.haste = static_cast<int>(std::ranges::find(hastes, *quality_, &Haste::quality) - hastes);
   if (is_moving || wanted != drawn_) {
     const auto start = Session::Clock::now();
     const bool has_new_lists = has_new_display || wanted.tiles != drawn_.tiles;

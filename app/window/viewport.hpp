@@ -22,10 +22,12 @@ class Viewport {
 
   // Throws, with the compiler's message, and then keeps the shaders that it had.
   void load_shaders(const std::string& folder);
+  // With none, it gives up as much as it must to keep up.
+  void set_quality(std::optional<render::Quality> quality) { quality_ = quality; }
   const Orbit& orbit() const { return orbit_; }
   double drawing_milliseconds() const { return milliseconds_; }
   // Whether it is drawing below full quality to keep up.
-  bool is_hurried() const { return drawn_.haste > 0; }
+  bool is_hurried() const { return !quality_ && drawn_.haste > 0; }
 
  private:
   struct Tile {
@@ -66,6 +68,7 @@ class Viewport {
   glm::vec2 mouse_{0};
   Drawn drawn_;
   std::string shader_folder_;
+  std::optional<render::Quality> quality_;
   int haste_;  // how much quality is given up while things move
   int frames_at_haste_ = 0;
   double milliseconds_ = 0, last_change_ = 0;

@@ -83,6 +83,7 @@ Recording run_window(const Recording& start, const RunOptions& run, const Window
 
   const std::optional<Preferences> stored = read_preferences();
   Preferences preferences = stored.value_or(Preferences{});
+  if (run.quality) preferences.quality = run.quality;
   platform.emplace(glm::max(glm::vec2(preferences.width, preferences.height), glm::vec2(640, 400)),
                    options.scale);
   Interface interface(runner, preferences, options.shaders);
@@ -104,6 +105,8 @@ Recording run_window(const Recording& start, const RunOptions& run, const Window
     screenshot_file->write(sim::encode_png(screenshot));
     screenshot_file->commit();
   }
+  if (stored && preferences.quality == run.quality && run.quality)
+    preferences.quality = stored->quality;  // was for this run
   preferences.width = std::round(platform->size().x);
   preferences.height = std::round(platform->size().y);
   try {

@@ -39,7 +39,7 @@ struct Geometry {
   int influences_per_vertex = 0;
   std::vector<Influence> influences;
 
-  std::vector<glm::vec2> emission_uvs, normal_uvs;
+  std::vector<glm::vec2> emission_uvs, normal_uvs, metal_roughness_uvs, occlusion_uvs;
 
   void clear() {
     positions.clear();
@@ -51,7 +51,18 @@ struct Geometry {
     influences.clear();
     emission_uvs.clear();
     normal_uvs.clear();
+    metal_roughness_uvs.clear();
+    occlusion_uvs.clear();
   }
+};
+
+// Colours and texture coordinates for each corner of each triangle, so that they can jump at a seam while the
+// surface stays in one piece. They take the place of the geometry's own. Each array may be empty.
+struct Print {
+  std::vector<glm::vec2> uvs;
+  std::vector<Color> colors;
+  std::vector<std::shared_ptr<const Texture>> textures;
+  std::vector<int> texture_of_triangle;  // or -1 for none
 };
 
 enum class Pattern {
@@ -70,7 +81,12 @@ struct Material {
   bool casts_shadow = true;
   bool is_double_sided = true;  // otherwise neither the camera nor a light sees a triangle from behind
   bool is_unlit = false;
-  float shininess = 40;  // Blinn's exponent; at 0 there is no highlight
+  float roughness = 0.467F;  // as in glTF: 0 is polished, and 1 is matt
+  float metallic = 0;
+  // Cloth has a sheen in place of a highlight, and a paler back unless it has a back_color. Its coarse
+  // triangles are rounded off, unless they are drawn as a wireframe.
+  bool is_cloth = false;
+  float hem = 0;  // m: the thickness of cloth's free edges
 
   // Translucent meshes are blended by their opacity: the lowest layer first, and in a layer the farthest.
   bool is_translucent = false;
@@ -82,6 +98,11 @@ struct Material {
   std::shared_ptr<const Texture>
       normal_texture;  // its red tilts the normal toward +u, and its green toward -v
   float normal_scale = 1;
+
+  std::shared_ptr<const Texture>
+      metal_roughness_texture;                       // its green scales roughness, and its blue metallic
+  std::shared_ptr<const Texture> occlusion_texture;  // its red scales the light of the surroundings
+  float occlusion_strength = 1;
 };
 
 // A rigid motion, as quaternions in the order x, y, z, w.
@@ -105,6 +126,7 @@ struct Mesh {
   // Geometry that never changes is shared, and uploaded once. Otherwise fill `geometry` each frame.
   std::shared_ptr<const Geometry> shared_geometry;
   Geometry geometry;
+  std::shared_ptr<const Print> print;  // not for geometry that is skinned
 
   glm::mat4 transform{1};
   Material material;
@@ -120,6 +142,7 @@ struct Mesh {
   void clear() {
     shared_geometry.reset();
     geometry.clear();
+    print.reset();
     transform = glm::mat4{1};
     material = {};
     is_mirrored = false;

@@ -119,7 +119,7 @@ void MaterialReader::read_emission(const Json& source, Appearance& appearance) {
   appearance.material.emission = emission;
 }
 
-void MaterialReader::read_undrawn(const Json& source, Appearance& appearance) {
+void MaterialReader::read_finish(const Json& source, Appearance& appearance) {
   const auto share = [](const Json& factor) {
     return static_cast<float>(std::clamp(factor.number(1), 0.0, 1.0));
   };
@@ -135,8 +135,6 @@ void MaterialReader::read_undrawn(const Json& source, Appearance& appearance) {
   if (surface) material.metallic = share(surface["metallicFactor"]);
   material.roughness_scale = share(surface["roughnessFactor"]);
   material.occlusion_strength = share(occlusion["strength"]);
-  if (metal_roughness || occlusion)
-    document_.warn("its occlusion, metal and roughness textures are not drawn");
 }
 
 Appearance MaterialReader::read(const Json& index) {
@@ -171,7 +169,7 @@ Appearance MaterialReader::read(const Json& index) {
   material.normal_texture = texture_of(source["normalTexture"]);
   material.normal_scale = static_cast<float>(source["normalTexture"]["scale"].number(1));
   if (material.normal_texture.image >= 0) appearance.normal_uvs = uv_map_of(source["normalTexture"]);
-  read_undrawn(source, appearance);
+  read_finish(source, appearance);
   return appearance;
 }
 

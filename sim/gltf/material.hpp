@@ -31,7 +31,7 @@ class MaterialReader {
 
  private:
   void read_emission(const Json& source, Appearance& appearance);
-  void read_undrawn(const Json& source, Appearance& appearance);
+  void read_finish(const Json& source, Appearance& appearance);
   Character::Material::Texture texture_of(const Json& texture_info);
   int image_of(const Json& index);
 

@@ -30,7 +30,8 @@ class Reader {
       } else if (keyword == "f" || keyword == "fo") {
         read_face();
       } else if (std::ranges::count(label_keywords, keyword) > 0) {
-        file_.labels.emplace(file_.faces.size(), keyword + words_from(1));
+        const auto label = file_.labels.emplace(file_.faces.size(), keyword + words_from(1));
+        file_.line_of_label.emplace(label->second, lines_.line_number());
       } else if (keyword != "vn") {
         lines_.refuse_no_break_space(words_[0]);
         skip(keyword);

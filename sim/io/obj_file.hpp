@@ -25,7 +25,8 @@ struct ObjFile {
   std::vector<std::vector<Corner>> faces;
   // The lines that name objects, groups and materials, each by the face that comes after it.
   std::multimap<std::size_t, std::string> labels;
-  std::vector<std::string> warnings;  // each is "file:line: ..."
+  std::map<std::string, int> line_of_label;  // where each is first written
+  std::vector<std::string> warnings;         // each is "file:line: ..."
 };
 
 // Throws InputError with the file and line.

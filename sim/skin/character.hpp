@@ -40,7 +40,6 @@ struct Character {
     Texture normal_texture{};  // its red tilts the normal toward +u, and its green toward -v
     float normal_scale = 1;
 
-    // The rest is not drawn, but is kept for a file that is written.
     std::string name{};
     float metallic = 0;
     Texture metal_roughness_texture{}, occlusion_texture{};

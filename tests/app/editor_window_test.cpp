@@ -18,7 +18,7 @@ TEST(EditorWindow, ANewcomerBuildsAFlagAndSavesIt) {
     screen.click(45, 56);
     screen.click(60, entry);
   };
-  screen.click(988, 20);  // New scene
+  screen.click(922, 20);  // New scene
   ASSERT_TRUE(gets_title(screen, "untitled"));
   add(139);  // Cloth, upright
   ASSERT_TRUE(gets_title(screen, "untitled *"));

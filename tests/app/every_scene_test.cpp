@@ -176,7 +176,9 @@ TEST(Drawing, OnlyWhatHasChangedIsUploaded) {
   EXPECT_GT(uploaded_by(renderer, drape), 4 * positions);
   EXPECT_EQ(uploaded_by(renderer, drape), 0);
   run_steps(drape, 20);
-  EXPECT_EQ(uploaded_by(renderer, drape), 2 * positions);  // and their normals
+  constexpr std::size_t hem =
+      std::size_t{4} * 54 * 8 * sizeof(glm::vec3);                 // 8 vertices on each edge of the rim
+  EXPECT_EQ(uploaded_by(renderer, drape), 2 * (positions + hem));  // and their normals
 }
 
 TEST_P(EveryScene, UploadsNothingToDrawTheSameListAgain) {

@@ -174,6 +174,24 @@ TEST_F(GltfPicture, ANormalTextureShadesAsTheSameNormalsDo) {
       wanted));
 }
 
+TEST_F(GltfPicture, AMetalMirrorsItsSurroundingsAndTexturesSayWhatIsMetalOrHidden) {
+  GltfBuilder file = unit_square();
+  file.accessor("VEC2", {0, 1, 1, 1, 1, 0, 0, 0});
+  sim::Image hidden_polished_plastic(1, 1, 3);
+  const auto gold = [&](const std::string& finish, const std::string& rest = "", float eye_height = 0) {
+    const std::string material =
+        R"({"pbrMetallicRoughness": {"baseColorFactor": [0.8, 0.5, 0.1, 1], )" + finish + "}" + rest + "}";
+    return middle(squares({material}, texture_of(hidden_polished_plastic), file, R"(, "TEXCOORD_0": 1)"),
+                  {0, eye_height, 1});
+  };
+  const std::string metal = R"("roughnessFactor": 0)", plastic = metal + R"(, "metallicFactor": 0)";
+  // From below it shows the sky, and from above the floor.
+  EXPECT_GT(gold(metal, "", -0.2F).r, gold(metal, "", 0.2F).r + 60);
+  EXPECT_NEAR(gold(plastic, "", -0.2F).r, gold(plastic, "", 0.2F).r, 8);
+  EXPECT_TRUE(is_color(gold(R"("metallicRoughnessTexture": {"index": 0})"), gold(plastic)));
+  EXPECT_LT(gold(plastic, R"(, "occlusionTexture": {"index": 0})").r, gold(plastic).r - 40);
+}
+
 TEST_F(GltfPicture, AVrmsRenderQueueOrdersItsTranslucentParts) {
   const std::string blend = R"(, "alphaMode": "BLEND")";
   EXPECT_TRUE(is_color(

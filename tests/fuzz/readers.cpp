@@ -11,6 +11,7 @@
 #include "sim/core/error.hpp"
 #include "sim/gltf/gltf.hpp"
 #include "sim/io/input_file.hpp"
+#include "sim/io/mtl_file.hpp"
 #include "sim/io/obj.hpp"
 #include "sim/mocap/acclaim.hpp"
 #include "sim/mocap/bvh.hpp"
@@ -65,6 +66,8 @@ void obj(std::string_view text) {
   mesh_shape(mesh.positions, mesh.triangles);
 }
 
+void mtl(std::string_view text) { read_mtl_file(text, "a"); }
+
 void gltf(std::string_view bytes) {
   const Character character = read_gltf(bytes, "a.gltf");
   std::vector<glm::dmat4> world;
@@ -107,8 +110,9 @@ void csv(std::string_view text) { app::parse_csv(text, "a"); }
 
 extern "C" int LLVMFuzzerTestOneInput(const char* bytes, std::size_t size) {
   static const std::map<std::string, void (*)(std::string_view)> readers{
-      {"bones", bones}, {"springs", springs}, {"fluid", fluid}, {"asf", asf}, {"amc", amc},    {"bvh", bvh},
-      {"obj", obj},     {"gltf", gltf},       {"toml", toml},   {"csv", csv}, {"scene", scene}};
+      {"bones", bones}, {"springs", springs}, {"fluid", fluid}, {"asf", asf},
+      {"amc", amc},     {"bvh", bvh},         {"obj", obj},     {"mtl", mtl},
+      {"gltf", gltf},   {"toml", toml},       {"csv", csv},     {"scene", scene}};
   static const auto read = readers.at(std::getenv("KINELAB_READER"));
   try {
     read({bytes, size});

@@ -52,10 +52,6 @@ class Textures {
   std::map<std::tuple<int, Wrap, Wrap, bool, bool>, std::shared_ptr<const render::Texture>> made_;
 };
 
-// Blinn's exponent for a highlight as wide as this roughness gives (Walter, Marschner, Li and Torrance,
-// "Microfacet Models for Refraction through Rough Surfaces", 2007, with glTF's width of roughness²).
-float shininess_of(float roughness) { return 2 / std::pow(std::max(roughness, 0.2F), 4.0F) - 2; }
-
 render::Material material_of(const Character::Part& part, Textures& textures) {
   const Character::Material& source = part.material;
   render::Material material{.color = source.color,
@@ -63,16 +59,24 @@ render::Material material_of(const Character::Part& part, Textures& textures) {
                             .faceted = part.normals.empty(),
                             .is_double_sided = source.is_double_sided,
                             .is_unlit = source.is_unlit,
-                            .shininess = shininess_of(source.roughness),
+                            .roughness = source.roughness,
+                            .metallic = source.metallic,
                             .is_translucent = source.is_translucent,
                             .layer = source.layer,
-                            .normal_scale = source.normal_scale};
+                            .normal_scale = source.normal_scale,
+                            .occlusion_strength = source.occlusion_strength};
   if (!part.uvs.empty())
     material.texture = textures.of({source.image, source.wrap_u, source.wrap_v, source.is_blocky});
   if (!part.emission_uvs.empty()) material.emission_texture = textures.of(source.emission_texture);
   if (material.emission_texture || source.emission_texture.image < 0) material.emission = source.emission;
   if (!part.normal_uvs.empty())
     material.normal_texture = textures.of(source.normal_texture, /*is_srgb=*/false);
+  if (!part.occlusion_uvs.empty())
+    material.occlusion_texture = textures.of(source.occlusion_texture, /*is_srgb=*/false);
+  if (!part.metal_roughness_uvs.empty()) {
+    material.metal_roughness_texture = textures.of(source.metal_roughness_texture, /*is_srgb=*/false);
+    material.roughness = source.roughness_scale;
+  }
   return material;
 }
 
@@ -102,6 +106,8 @@ CharacterView::CharacterView(std::shared_ptr<const Character> character, std::op
     for (const auto& [joint, weight] : part.influences) geometry.influences.push_back({joint, weight});
     geometry.emission_uvs = part.emission_uvs;
     geometry.normal_uvs = part.normal_uvs;
+    geometry.metal_roughness_uvs = part.metal_roughness_uvs;
+    geometry.occlusion_uvs = part.occlusion_uvs;
     geometries_.push_back(std::make_shared<render::Geometry>(std::move(geometry)));
     materials_.push_back(weighed_joint ? render::Material{.faceted = part.normals.empty(),
                                                           .is_double_sided = part.material.is_double_sided}

@@ -91,7 +91,7 @@ render::Color hide_color(glm::vec3 p, glm::vec3 normal) {
 }
 
 Character::Part mesh_of(const std::vector<Limb>& limbs) {
-  Character::Part part{.skin = 0, .influences_per_vertex = 4};
+  Character::Part part{.skin = 0, .influences_per_vertex = 4, .material = {.is_double_sided = false}};
   sim::add_surface_net([&](glm::vec3 p) { return body_distance(limbs, p); }, {-1.4, -0.06, -0.42},
                        {1.2, 1.6, 0.42}, 0.024F, part);
   for (std::size_t i = 0; i < part.positions.size(); ++i) {

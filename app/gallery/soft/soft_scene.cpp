@@ -173,11 +173,12 @@ render::Bounds SoftScene::bounds() const {
 }
 
 void SoftScene::draw_body(const Settings& settings, const render::Material& material, float pin_radius,
-                          render::DrawList& list) const {
+                          render::DrawList& list, const MeshLook* look) const {
   // The surface would hide the springs that lie in it or behind it.
   const bool shows_springs = !is_fabric() && draw_springs(world_, body_, shared_, settings, list);
   if (!shows_springs && !world_.shape(body_).triangles.empty()) {
     render::Mesh& mesh = draw_surface(world_, body_, material, list);
+    if (look != nullptr) look->apply(world_.shape(body_), true, mesh);
     mesh.material.wireframe = settings[shared_.wireframe];
     if (settings[shared_.show_strain])
       (is_fabric() ? color_by_thread_strain : color_by_spring_strain)(world_, body_, mesh, list.color_bar);

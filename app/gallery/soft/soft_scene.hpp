@@ -2,6 +2,7 @@
 
 #include <kinelab/world.hpp>
 
+#include "app/cloth/surface.hpp"
 #include "app/gallery/soft/soft_parameters.hpp"
 #include "app/scene/scene.hpp"
 
@@ -45,11 +46,11 @@ class SoftScene : public Scene, public TakesKeys, public Draggable, public HasBo
   void push(const Settings& settings, std::size_t particle, glm::vec3 direction);
 
   static render::Material gingham(const render::Color& front) {
-    return {front, render::palette::cream, render::Pattern::woven};
+    return cloth_material(front, render::Pattern::woven, render::palette::cream);
   }
   // The surface, if there is one, and the springs, pins and hand. `pin_radius` is in metres.
   void draw_body(const Settings& settings, const render::Material& material, float pin_radius,
-                 render::DrawList& list) const;
+                 render::DrawList& list, const MeshLook* look = nullptr) const;
   // Of the body's particles.
   render::Bounds bounds() const;
 
