@@ -265,11 +265,12 @@ void SkinContact::search(const Skin& skin, const Proxies& proxies, const PackedP
     auto& [proxy, blocks, found] = chunks_[index];
     found.clear();
     const Wearing* const wearing = skin.worn[proxies.owner[proxy->first]].get();
-    Planes planes{.rest_gap = proxy->radius + std::max(proxy->thickness, tolerances.least_skin_gap),
-                  .friction = friction_between(proxy->friction, skin.friction),
-                  .full_strength = proxy->has_triangles && wearing == nullptr
-                                       ? tolerances.passing_strength
-                                       : std::numeric_limits<float>::max()};
+    Planes planes{
+        .rest_gap = proxy->radius +
+                    std::max({proxy->thickness, proxy->surface->thickness, tolerances.least_skin_gap}),
+        .friction = friction_between(proxy->friction, skin.friction),
+        .full_strength = proxy->has_triangles && wearing == nullptr ? tolerances.passing_strength
+                                                                    : std::numeric_limits<float>::max()};
     for (const Block<1>& block : blocks) {
       std::array<std::int32_t, max_lanes> triangles{};
       std::array<float, max_lanes> reach{};

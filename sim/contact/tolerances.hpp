@@ -11,6 +11,8 @@ struct ContactTolerances {
   // triangle. Any thicker, and neighbouring triangles would touch when it bends.
   float thickness_share = 0.4F;
   float most_thickness = 0.008F;  // m; coarse cloth would seem to float
+  // m. Fabric folds tightly, and thicker layers would pack its folds into a solid that can stand.
+  float most_fabric_thickness = 0.003F;
 
   // These are shares of that thickness. Vertices hold layers apart, so edges, whose pairs are many more, can
   // have less. Layers rest a little inside it, so that the next search finds them again.
@@ -35,8 +37,9 @@ struct ContactTolerances {
   float parting_speed = 1;
   float parting_time = 0.1F;
 
-  // A skin pushes out what is up to this deep in it, with this time constant, to the cloth's thickness or
-  // this gap. Only vertices meet it, and with less it would show through the triangles between them.
+  // A skin pushes out what is up to this deep in it, with this time constant, to the thickness that
+  // suits the cloth's mesh, or this gap. Only vertices meet it, and with less it would show through the
+  // triangles between them.
   float skin_reach = 0.04F;         // m
   float skin_parting_time = 0.02F;  // s
   float least_skin_gap = 0.004F;    // m

@@ -21,6 +21,28 @@ std::vector<bool> flags_of(std::span<const std::uint32_t> chosen, std::size_t co
   return flags;
 }
 
+// J, of a triangle whose forces are those of pull_threads(). The vectors are for the warp, the weft and the
+// shear, and the stiffnesses are times the area.
+double wrinkled_energy(glm::dvec3 strain, glm::dvec3 stiffness, double buckling) {
+  const glm::dvec3 load = stiffness * strain;
+  // The shear that goes into wrinkles, if the threads that are given a 1 have not buckled.
+  const auto angle_with = [&](double warp, double weft) {
+    return (2 * load.z - warp * (load.x + buckling) - weft * (load.y + buckling)) /
+           (2 * stiffness.z + (warp * stiffness.x + weft * stiffness.y) / 2);
+  };
+  const double angle =
+      std::max(0.0, std::min({strain.z, angle_with(1, 0), angle_with(0, 1), angle_with(1, 1)}));
+  double energy = buckling * angle + stiffness.z * (strain.z - angle) * (strain.z - angle) / 2;
+  for (const int thread : {0, 1}) {
+    const double own = strain[thread] + angle / 2, elastic = std::max(own, -buckling / stiffness[thread]);
+    const double crowded = std::max(std::min(elastic, 0.0) - strain[thread], 0.0);
+    energy +=
+        stiffness[thread] * elastic * elastic / 2 +
+        buckling * (elastic - own + crowded * crowded * crowded / (3.0 * crowding_strain * crowding_strain));
+  }
+  return energy;
+}
+
 }  // namespace
 
 FabricSupport::FabricSupport(const FabricMesh& mesh, std::vector<std::uint32_t> fixed_particles)
@@ -69,21 +91,15 @@ float Fabric::tether_strain(float gravity) const {
 
 Fabric::Stress Fabric::stress(std::span<const PackedParticle> particles, double h) const {
   const double cap = stiffness_cap(h), buckling = buckling_moment(material, mesh->fineness);
-  const auto energy_of_thread = [&](double strain, double stiffness, double area) {
-    const double own = area * std::min(stiffness, cap), elastic = std::max(strain, -buckling / own);
-    const double crowding = (elastic * elastic * elastic - strain * strain * strain) *
-                            (1 / (3.0 * crowding_strain * crowding_strain));
-    return own * elastic * elastic / 2 + buckling * (elastic - strain + crowding);
-  };
+  const glm::dvec3 stiffness = min(glm::dvec3(material.warp, material.weft, material.shear), cap);
   constexpr std::size_t chunk = 2048;
   std::vector<Stress> parts(mesh->triangles.size() / chunk + 1);
   parallel_chunks(mesh->triangles.size(), chunk, [&](std::size_t begin, std::size_t end) {
     Stress sum;
     for (const FabricMesh::Triangle& triangle : std::span(mesh->triangles).subspan(begin, end - begin)) {
       const auto [warp, weft, shear] = strain_of(triangle, particles);
-      sum.energy += energy_of_thread(warp, material.warp, triangle.area) +
-                    energy_of_thread(weft, material.weft, triangle.area) +
-                    triangle.area * std::min<double>(material.shear, cap) * shear * shear / 2;
+      sum.energy +=
+          wrinkled_energy({warp, weft, std::abs(shear)}, double{triangle.area} * stiffness, buckling);
       sum.mean_strain += triangle.area * (std::max(warp, 0.0F) + std::max(weft, 0.0F)) / 2;
       sum.max_strain = std::max<double>({sum.max_strain, warp, weft});
     }

@@ -44,6 +44,30 @@ HWY_INLINE Gradient gradient_of(const float (&thread)[2][max_lanes], std::size_t
   return {Neg(b + c), b, c};
 }
 
+// A thread's pull, as a stress times A·h².
+struct Tension {
+  mutable Floats elastic;  // by Hooke's law
+  mutable Floats buckled;  // the least that it can be, which is below 0
+  mutable Floats gain;     // what is added to the first if all of the shear goes into wrinkles
+
+  HWY_INLINE Floats with(Floats wrinkled) const { return Max(MulAdd(wrinkled, gain, elastic), buckled); }
+};
+
+// Shear τ squeezes one diagonal, whose stress is (σu + σv)/2 − |τ|, and that buckles as a thread does. Its
+// wrinkles take up a share of the shear, and draw in both threads by half of that angle. This is the share
+// that leaves the diagonal at its buckling load, and so leaves the least energy (Pipkin, "The Relaxed Energy
+// Density for Isotropic Elastic Membranes", 1986). A mere cap on τ has no energy, and cloth never rests.
+//
+// The stress is convex in the share, with a straight piece for each choice of the threads that have buckled.
+// So the answer is the least of their roots.
+HWY_INLINE Floats wrinkled_share(Floats shear, const Tension& u, const Tension& v) {
+  const Floats load = MulAdd(all(2), Abs(shear), all(1e-30F));
+  const Floats spare_u = u.elastic - u.buckled, spare_v = v.elastic - v.buckled;
+  const Floats excess_u = load - spare_u, slope_u = load + u.gain;
+  const Floats with_one = Min(excess_u / slope_u, (load - spare_v) / (load + v.gain));
+  return Max(Min(Min(with_one, (excess_u - spare_v) / (slope_u + v.gain)), all(1)), all(0));
+}
+
 // This is XPBD with one pass to a substep (Macklin and others, "Small Steps in Physics Simulation", 2019), on
 // the strain that the velocities are about to cause. The unknowns are the velocities, because differences of
 // positions would lose most of their digits.
@@ -87,18 +111,25 @@ HWY_INLINE bool pull_batch(const TriangleBatch& batch, std::size_t lane, const S
   const Floats side_effect = turn * w_uv * cosine_square * secant;
 
   // Then the two lengths, as that has left them.
-  const auto tension = [&](Floats strain, float constant, Floats w) HWY_ATTR {
-    const Floats elastic = (strain - all(stiffness.slack)) * Min(all(constant) * area, rough_inverse(w));
-    const Floats buckled = all(-h * h * stiffness.buckling) *
-                           MulAdd(strain * strain, all(1 / (crowding_strain * crowding_strain)), all(1));
-    return Max(elastic, buckled);
+  const Floats half_angle = all(0.5F) * Abs(angle);
+  const auto tension = [&](Floats strain, Floats shortening, float constant, Floats w) HWY_ATTR {
+    const Floats own = Min(all(constant) * area, rough_inverse(w));
+    return Tension{
+        own * (strain - all(stiffness.slack)),
+        MulAdd(strain * strain, all(-h * h * stiffness.buckling / (crowding_strain * crowding_strain)),
+               all(-h * h * stiffness.buckling)),
+        own * Max(half_angle + shortening, all(0))};
   };
-  const Floats strain_u = NegMulAdd(side_effect, over_v, MulSub(square_u, over_u, all(1))),
-               strain_v = NegMulAdd(side_effect, over_u, MulSub(square_v, over_v, all(1)));
-  const Floats pull_u = tension(strain_u, stiffness.warp, w_uu),
-               pull_v = tension(strain_v, stiffness.weft, w_vv);
+  const Floats shortening_u = side_effect * over_v, shortening_v = side_effect * over_u;
+  const Floats strain_u = MulSub(square_u, over_u, all(1)) - shortening_u,
+               strain_v = MulSub(square_v, over_v, all(1)) - shortening_v;
+  const Tension of_u = tension(strain_u, shortening_u, stiffness.warp, w_uu),
+                of_v = tension(strain_v, shortening_v, stiffness.weft, w_vv);
+  const Floats wrinkled = wrinkled_share(turn, of_u, of_v);
+  const Floats pull_u = of_u.with(wrinkled), pull_v = of_v.with(wrinkled);
 
-  const Floats twist = all(-1 / h) * turn * secant, across = twist * over_both, along = twist * sine;
+  const Floats twist = all(-1 / h) * NegMulAdd(wrinkled, turn, turn) * secant, across = twist * over_both,
+               along = twist * sine;
   const Triples on_u =
       plus_times(times(across, v), over_u * NegMulAdd(along, over_u, all(-1 / h) * pull_u), u);
   const Triples on_v =

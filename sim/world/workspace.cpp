@@ -52,6 +52,8 @@ Proxy proxy_of(const WorldDef& def, const Body& body) {
     proxy.neighbours = 1 + static_cast<std::int32_t>(std::min(4 * body.radius / springs[0].rest, 1e9F));
   } else if (proxy.surface != nullptr) {
     proxy.thickness = proxy.has_triangles ? proxy.surface->thickness : tolerances.most_thickness;
+    if (body.kind == Body::Kind::fabric)
+      proxy.thickness = std::min(proxy.thickness, tolerances.most_fabric_thickness);
   }
   if (const float thickness = body.fabric.material.thickness; thickness > 0) {
     proxy.obstacles.clearance = thickness / 2;

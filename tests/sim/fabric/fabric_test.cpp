@@ -140,6 +140,22 @@ TEST(Fabric, KeepsItsCurvesOnlyIfItIsAsked) {
   }
 }
 
+// In its own plane nothing can fold, so all that it gives is in wrinkles that are finer than the mesh.
+TEST(Fabric, BucklesAlongTheBiasAsAlongAThread) {
+  const auto squeezed = [](glm::vec3 warp) {
+    World world({.gravity = 0, .ground = false, .self_collision = false, .substeps = 40});
+    FabricDef def{rectangle_of(Grain::grid_0, {0.2, 0.2}, 0.025), {.damping = 0, .air = 0}, {warp}};
+    const BodyId body = world.add(def);
+    for (std::size_t i = 0; i < world.size(body); ++i)
+      world.set_motion(body, i, def.mesh.positions[i] * glm::vec3(0.95F, 1, 1), {});
+    world.step(frame);
+    return world.measure();
+  };
+  const Measures thread = squeezed({1, 0, 0}), bias = squeezed({1, 0, 1});
+  EXPECT_NEAR(bias.spring_energy / thread.spring_energy, 1, 0.25);
+  EXPECT_NEAR(bias.kinetic_energy / thread.kinetic_energy, 1, 0.5);
+}
+
 TEST(Fabric, LayersRestAThicknessApart) {
   World world({.substeps = 40});
   FabricDef def = square({.thickness = 0.004F});

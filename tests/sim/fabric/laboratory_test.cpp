@@ -54,7 +54,12 @@ TEST_P(Laboratory, NoThreadStaysStretchedByATenth) {
   }
 }
 
-TEST_P(Laboratory, ALiftedSheetFallsIntoALowHeap) { EXPECT_LT(heap_height(GetParam(), {}, 1), 0.2); }
+// From 0.5 m the corners never leave the ground, and the sheet is let go as a tent.
+TEST_P(Laboratory, ALiftedSheetFallsIntoALowHeap) {
+  for (const auto& [fabric, lift] :
+       {std::pair("cotton", 1.0F), {"denim", 1}, {"cotton", 0.5F}, {"silk", 0.5F}})
+    EXPECT_LT(heap_height(GetParam(), fabric_named(fabric), lift), lift / 5) << fabric << " from " << lift;
+}
 
 }  // namespace
 }  // namespace kinelab::test

@@ -165,14 +165,15 @@ TEST(Skin, PinsTurnWithIt) {
     ASSERT_TRUE(is_near(world.position(body, i), turn * world.shape(body).positions[i], 1e-4));
 }
 
-// The weft runs almost along the row of pins, and so can do next to nothing about its stretch.
+// The weft runs almost along the row of pins, and so can do next to nothing about its stretch. The skin
+// stays clear of the next row, whose threads would lock against it.
 TEST(Skin, PinsThatItDrawsApartDoNotFlingTheirNeighbours) {
   World world(with_no_ground);
-  const SkinId skin = world.add(SkinDef{globe(0.1F, {0, 0.1F, 0})});
+  const SkinId skin = world.add(SkinDef{globe(0.08F, {0, 0.1F, 0})});
   const BodyId body = world.add(FabricDef{.mesh = tube(0.11F), .warp = {{0.03F, 1, 0}}});
   world.add(PinDef{body, world.particles_within(body, {-1, 0.099F, -1}, {1, 1, 1}), skin});
   for (int step = 1; step <= 20; ++step) {
-    world.move(skin, globe(0.1F + 0.001F * static_cast<float>(step), {0, 0.1F, 0}).positions);
+    world.move(skin, globe(0.08F + 0.001F * static_cast<float>(step), {0, 0.1F, 0}).positions);
     world.step(frame);
     for (std::size_t i = 0; i < world.size(body); ++i) ASSERT_LT(length(world.velocity(body, i)), 1) << step;
   }
