@@ -90,7 +90,7 @@ void sheets() {
               "The sheet is 1 m square, with edges of 25 mm. The table gives percentages. A stretch is the "
               "most along any thread "
               "that lasts three frames.\nA heap is the height at which the sheet lies, over that to which "
-              "its middle was lifted.",
+              "its middle was lifted. Denim from 0.5 m misses the aim; [Fabric](fabric.md#limits) says why.",
               "Aim");
   for (const char* fabric : {"cotton", "denim", "silk"}) {
     const sim::FabricMaterial material = fabric_named(fabric);

@@ -49,8 +49,9 @@ struct DressParameters : Parameters {
 
     scene.in("Character");
     borrow("character", "character.mesh");
-    for (const std::string key : {"animation", "motion", "trim", "loop", "foot_lock", "lead_in", "arm_space",
-                                  "map", "skeleton", "motion_up", "friction", "scale", "rotation"})
+    for (const std::string key :
+         {"animation", "motion", "trim", "loop", "foot_lock", "lead_in", "arm_space", "arms_down", "map",
+          "skeleton", "motion_up", "friction", "scale", "rotation"})
       borrow(key, "character." + key);
     std::ranges::find(scene.parameters, "animation", &Parameter::name)->choices = {"walk", "run"};
 

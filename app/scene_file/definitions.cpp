@@ -79,7 +79,7 @@ sim::FabricDef cloth_def(const ThingValues& cloth, const MeshFile* mesh) {
                      .velocity = cloth.vector("velocity")};
   const double radius = cloth.number("radius");
   def.mesh = cloth.blame("", [&] {
-    return mesh != nullptr      ? mesh->surface.mesh
+    return mesh != nullptr      ? sim::untangled(mesh->surface.mesh)
            : is_built_in(cloth) ? built_in_mesh(cloth)
            : is_disc(cloth)     ? disc_mesh(radius, static_cast<unsigned>(edges_along(cloth, radius)))
                                 : rectangle_mesh(cloth);

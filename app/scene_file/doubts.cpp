@@ -92,7 +92,9 @@ class Doubts {
 
   void check_itself(const Placed& placed) {
     if (placed.shape.crosses(SolidShape(placed.shape), 0))
-      add(placed.part, "mesh", "it passes through itself as it was modelled, and will stay caught there");
+      add(placed.part, "mesh",
+          "it passes through itself as it was modelled, too deeply to be untangled, and will stay caught "
+          "there");
   }
 
   void check_ground(const Placed& placed) {

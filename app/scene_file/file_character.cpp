@@ -40,6 +40,7 @@ sim::RetargetDef retarget_def(const ThingValues& values, bool wears_cloth) {
           .lead_in = number("lead_in"),
           .up = values.text("motion_up"),
           .arm_space = number("arm_space"),
+          .arms_down = values.number("arms_down"),
           .target_name = values.text("mesh").empty() ? "the mannequin" : values.text("mesh")};
 }
 
@@ -80,6 +81,9 @@ FileCharacter::FileCharacter(const ThingValues& values, bool wears_cloth) : acto
     return choose_motion(actor_.character, source, values.text("animation"), def, guess_up(character));
   });
   warn("", actor_.motion->warnings());
+  if (def.arms_down != 0 && (def.lead_in == 0 || actor_.motion->retargeted() == nullptr))
+    warn("arms_down",
+         {"this does nothing without a `lead_in` into a `motion`, or into the built-in `walk` or `run`"});
 
   const sim::CharacterPose pose = sim::pose_of(character, nullptr, 0);
   bound_ = actor_.body(pose);

@@ -298,6 +298,11 @@ ThingKind character_kind() {
   k.key_of(moves.lead_in).default_in_words = "0, or 1 if it wears cloth";
   k.key_of(moves.arm_space).default_in_words = "0, or 0.012 if it wears cloth";
   k.key_of(moves.map).form = Form::pairs;
+  k.number("arms_down", 0, "°",
+           "The lead-in of a `motion` starts with the arms this far below the rest pose, to be in sleeves "
+           "that were modelled so")
+      .slider(0, 90)
+      .valid(-90, 90);
   k.position();
   k.rotation_and_scale();
   return k.finish(Id::character, "character", "A skinned figure that plays a clip");

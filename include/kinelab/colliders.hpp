@@ -56,8 +56,9 @@ struct SkinDef {
   float friction = default_friction;
 };
 
-// The garments, pushed out of the skin wherever they are inside it or too near it. None that did not cross
-// before does after. Throws InputError if a mesh would not do for a SkinDef or a FabricDef.
+// The garments, pushed out of the skin wherever they are inside it or too near it. One that cuts through
+// a limb goes round the outside of it. None that did not cross before does after. Throws InputError if a mesh
+// would not do for a SkinDef or a FabricDef.
 std::vector<TriangleMesh> fitted_over(const SkinDef& skin, std::vector<TriangleMesh> garments);
 
 }  // namespace kinelab::sim

@@ -47,6 +47,11 @@ struct FabricDef {
   glm::vec3 velocity{0};
 };
 
+// Contact keeps cloth from crossing, and so also keeps a mesh crossed that starts so. This moves the parts
+// that pass through each other until they are apart. It gives the mesh as it was if none do, or if it finds
+// no way. Throws InputError if a position is not finite, or a triangle names one that is not there.
+TriangleMesh untangled(const TriangleMesh& mesh);
+
 // Of one triangle.
 struct FabricStrain {
   float warp, weft;  // length/rest − 1

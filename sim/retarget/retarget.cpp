@@ -165,9 +165,22 @@ double height_over_ground(const Puppet& puppet, const Pose& pose) {
   return lowest;
 }
 
+// The rest pose, with each arm lowered sideways at the shoulder.
+Pose with_arms_down(const Puppet& puppet, double degrees) {
+  Pose pose = puppet.plain_skeleton().rest_pose();
+  for (const int side : both_sides) {
+    const int shoulder = puppet.body().cast(Bone::upper_arm, side);
+    const glm::dvec3 axis(0, 0, std::copysign(1, puppet.place(shoulder).x));
+    pose[std::ranges::find(puppet.joints(), shoulder) - puppet.joints().begin()].rotation =
+        angleAxis(glm::radians(-degrees), puppet.standing().rotation * axis);
+  }
+  return pose;
+}
+
 // Legs that are only blended from one pose to another would dip into the ground or leave it.
-Take led_in_on_the_ground(const Take& take, const std::shared_ptr<const Puppet>& puppet, int frames) {
-  Take result = with_lead_in(take, take.skeleton.rest_pose(), frames);
+Take led_in_on_the_ground(const Take& take, const std::shared_ptr<const Puppet>& puppet, const Pose& start,
+                          int frames) {
+  Take result = with_lead_in(take, start, frames);
   result.find_pose = [blend = result.find_pose, puppet, frames,
                       last_height = height_over_ground(*puppet, take.pose(0))](double frame, Pose& pose) {
     blend(frame, pose);
@@ -240,7 +253,8 @@ RetargetedMotion::RetargetedMotion(const Take& source, const Character& characte
     take_ =
         looped(take_, {margin, 2 * margin}, puppet.standing().rotation * glm::dvec3(0, 1, 0), Travel::exact);
   if (def.arm_space > 0) take_ = with_arm_space(take_, puppet, character, def.arm_space);
-  if (lead_in_ > 0) take_ = led_in_on_the_ground(take_, puppet_, lead_in_);
+  if (lead_in_ > 0)
+    take_ = led_in_on_the_ground(take_, puppet_, with_arms_down(puppet, def.arms_down), lead_in_);
 
   if (margin > 0 || frames != source.frames) {
     feet.resize(source.frames);

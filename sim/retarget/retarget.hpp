@@ -15,6 +15,7 @@ struct RetargetDef {
   double lead_in = 0;       // s
   std::string up = "auto";  // the source's upward axis, such as "z"
   double arm_space = 0;     // m; see with_arm_space()
+  double arms_down = 0;     // degrees below the rest pose, at which the arms start the lead-in
   std::string source_name = "the clip", target_name = "the character";  // for messages
 
   bool operator==(const RetargetDef&) const = default;

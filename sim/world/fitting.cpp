@@ -2,6 +2,8 @@
 // them out, and the same contact as ever keeps them from crossing.
 #include <kinelab/world.hpp>
 
+#include "sim/contact/enclosing.hpp"
+
 namespace kinelab::sim {
 
 std::vector<TriangleMesh> fitted_over(const SkinDef& skin, std::vector<TriangleMesh> garments) {
@@ -11,6 +13,7 @@ std::vector<TriangleMesh> fitted_over(const SkinDef& skin, std::vector<TriangleM
       .warp = 1, .weft = 1, .shear = 0.5F, .bending = 0, .damping = 0, .air = 0, .stretch_limit = 0};
   World world({.gravity = 0, .drag = 300, .ground = false, .substeps = 20});
   world.add(skin);
+  enclose_limbs(skin.mesh, garments);
   for (const TriangleMesh& garment : garments) world.add(FabricDef{garment, net});
   float farthest = settled;
   for (int step = 0; step < most_steps && farthest >= settled; ++step) {

@@ -36,19 +36,21 @@ struct Dressed {
 
 // What must hold over a second of lead-in and one of the clip. Gives the most vertices that were inside any
 // piece of the skin, as a share.
-double expect_sound_wear(Simulation& simulation, const std::string& strain, double most_under = 0.005) {
+double expect_sound_wear(Simulation& simulation, const std::string& strain) {
   const Dressed start(simulation);
   const auto count = static_cast<double>(start.cloth.vertices.size());
   double most_inside = 0;
-  for (int look = 0; look < 6; ++look) {
-    run_steps(simulation, look == 0 ? 60 : 12);
+  for (int look = 1; look <= 40; ++look) {
+    run_steps(simulation, 3);
     const Dressed now(simulation);
     const Buried buried = now.buried();
     most_inside = std::max(most_inside, buried.in_any_piece / count);
-    EXPECT_LE(buried.under_nearest, most_under * count) << simulation.time();
-    EXPECT_LE(now.crossings(), start.crossings()) << simulation.time();
+    EXPECT_LE(buried.under_nearest, 0.005 * count) << simulation.time();
     EXPECT_LT(probe(simulation, strain), 0.02) << simulation.time();
     EXPECT_GT(now.top(), start.top() - 0.2) << "it must stay on";
+    // Contact would keep a crossing, so these slow counts can be few.
+    if (look < 20 || look % 4 != 0) continue;
+    EXPECT_EQ(now.crossings(), 0) << simulation.time();
   }
   EXPECT_THAT(simulation.scene().warnings(), testing::Each(testing::Not(HasSubstr("pinched"))));
   return most_inside;
@@ -127,6 +129,23 @@ TEST_F(Clothes, AWearerHasTheSameDefaultsHoweverItIsDressed) {
   EXPECT_THAT(set.scene().warnings(), testing::IsEmpty());
 }
 
+TEST_F(Clothes, TheArmsCanStartLoweredAndTheClipIsTheSame) {
+  const std::string text = "character.hero = {animation = 'walk', lead_in = 0.1}";
+  Simulation level = scene_from(text), lowered = scene_from(text, {{"hero.arms_down", "20"}});
+  const std::vector<glm::vec3> high = body_of(scene_from(text, {{"hero.arms_down", "-20"}})).vertices,
+                               middle = body_of(level).vertices, low = body_of(lowered).vertices;
+  for (const float side : {-1.0F, 1.0F}) {
+    // The fingertip goes round an arc, whose chords turn as far as the arm does.
+    const auto tip =
+        std::ranges::max_element(middle, {}, [&](glm::vec3 at) { return side * at.x; }) - middle.begin();
+    const glm::vec3 first = normalize(middle[tip] - high[tip]), second = normalize(low[tip] - middle[tip]);
+    EXPECT_LT(second.y, -0.2);
+    EXPECT_NEAR(glm::degrees(std::acos(dot(first, second))), 20, 0.5);
+  }
+  for (Simulation* each : {&level, &lowered}) run_steps(*each, 10);
+  EXPECT_EQ(body_of(lowered).vertices, body_of(level).vertices);
+}
+
 TEST_F(Clothes, MistakesAreNamed) {
   EXPECT_THAT(Simulation("dress", {{"mesh_scale", "0.3,1,0.3"}}).scene().warnings(),
               testing::Contains(AllOf(HasSubstr("too deep"), HasSubstr("mesh_scale"))));
@@ -139,6 +158,8 @@ TEST_F(Clothes, MistakesAreNamed) {
   EXPECT_THAT(error_of([&] { scene_from(hero + "size = [1, 1]"); }), HasSubstr("takes the place of"));
   EXPECT_THAT(scene_from(hero + "worn_by = 'hero'", {{"hero.lead_in", "0"}}).scene().warnings(),
               testing::Contains(HasSubstr("hero.lead_in")));
+  EXPECT_THAT(scene_from("[character.hero]\narms_down = 45").scene().warnings(),
+              testing::Contains(HasSubstr("hero.arms_down")));
   EXPECT_THAT(error_of([] {
                 Simulation("dress", {{"character", "absent.glb"}});
               }),
@@ -158,9 +179,9 @@ TEST_F(Clothes, TheFabricChangesAsItWalksAndACopyGoesOnAlike) {
 }
 
 struct Outfit {
-  std::string name, keys;     // that put the garment on woman.glb
-  double most_inside;         // with those between an arm and the trunk, where they pass into each other
-  double most_under = 0.005;  // the nearest skin
+  std::string name, keys;  // that put the garment on woman.glb
+  double most_inside;      // with those between an arm and the trunk, where they pass into each other
+  std::string arms_down = "0";
 };
 void PrintTo(const Outfit& outfit, std::ostream* out) { *out << outfit.name; }
 
@@ -171,9 +192,10 @@ INSTANTIATE_TEST_SUITE_P(
         Outfit{"dress_5k", "[pin.top]\nbody = 'a'\nbox = [[-1, 1.3, -1], [1, 2, 1]]\nto = 'hero'", 0.005},
         Outfit{"dress_10k", "[pin.top]\nbody = 'a'\nbox = [[-1, 1.3, -1], [1, 2, 1]]\nto = 'hero'", 0.005},
         Outfit{"skirt", "scale = 1.25\nposition = [0, -0.27, -0.02]", 0.005},
-        // It misses the aim of 0.5% in the armpits, as docs/clothes.md says. This keeps it from getting
-        // worse.
-        Outfit{"tshirt", "scale = 0.06\nposition = [0, 0.83, -0.04]", 0.04, 0.008}),
+        // Placed so, the back of each sleeve cuts through the middle of its arm.
+        Outfit{"tshirt", "scale = 0.06\nposition = [0, 0.83, -0.04]", 0.015},
+        // Its long sleeves hang down, and pass through its bodice.
+        Outfit{"gown", "scale = [0.029, 0.032, 0.032]\nposition = [-0.69, -0.5, -0.03]", 0.015, "78"}),
     [](const auto& test) { return test.param.name; });
 
 TEST_P(RealClothes, HoldOverAWalkAndARun) {
@@ -184,9 +206,10 @@ TEST_P(RealClothes, HoldOverAWalkAndARun) {
         scene_from(fmt::format("[character.hero]\nmesh = '{}'\nmotion = '{}'\nloop = true\n[cloth.a]\nmesh = "
                                "'{}'\nworn_by = 'hero'\n{}",
                                reference_path("characters/woman.glb"), reference_path("mocap/" + clip),
-                               reference_path("garments/" + GetParam().name + ".obj"), GetParam().keys));
+                               reference_path("garments/" + GetParam().name + ".obj"), GetParam().keys),
+                   {{"hero.arms_down", GetParam().arms_down}});
     EXPECT_EQ(Dressed(simulation).crossings(), 0);
-    EXPECT_LE(expect_sound_wear(simulation, "a.mean_strain", GetParam().most_under), GetParam().most_inside);
+    EXPECT_LE(expect_sound_wear(simulation, "a.mean_strain"), GetParam().most_inside);
   }
 }
 

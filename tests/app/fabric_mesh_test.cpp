@@ -100,8 +100,7 @@ class RealGarment : public testing::TestWithParam<Garment> {
     const CsvTable table = parse_csv(outcome.output, "csv");
     EXPECT_LT(column(table, "energy")[1], column(table, "energy")[0]);
     EXPECT_LT(column(table, body + "mean_strain")[1], 0.01);
-    // The gown crosses itself as it was modelled, and a few tiny triangles are caught there.
-    EXPECT_LT(column(table, body + "max_strain")[1], GetParam().name == "gown" ? 2 : 0.5);
+    EXPECT_LT(column(table, body + "max_strain")[1], 0.5);
   }
 };
 INSTANTIATE_TEST_SUITE_P(, RealGarment,
@@ -118,15 +117,22 @@ TEST_P(RealGarment, HangsFromItsTopWithoutStretchingOrGainingEnergy) {
   expect_sound_run(folder.write("a.toml", text), "a.fabric=cotton", "a.");
 }
 
-TEST_P(RealGarment, IsReportedIfItCrossesItself) {
+TEST_P(RealGarment, StartsWithNoCrossing) {
   const Simulation simulation =
       scene_from(fmt::format("cloth.a = {{mesh = '{}', scale = {}}}", path(), GetParam().scale));
   const Body body = body_of(simulation);
-  const auto says_so = [](const std::string& warning) {
-    return warning.find("through itself") != std::string::npos;
-  };
-  EXPECT_EQ(std::ranges::any_of(simulation.scene().warnings(), says_so),
-            count_crossings(body.vertices, body.triangles) > 0);
+  EXPECT_EQ(count_crossings(body.vertices, body.triangles), 0);
+  EXPECT_THAT(simulation.scene().warnings(), testing::Each(testing::Not(HasSubstr("through itself"))));
+}
+
+// It is a projective plane, which crosses itself however it lies in space.
+TEST(TangledMesh, IsReportedIfItCannotBeUntangled) {
+  const TemporaryFolder folder;
+  folder.write("knot.obj",
+               "v 0 1.5 0\nv 0.5 1 0.1\nv 0.1 0.9 0.5\nv -0.4 1.1 0.3\nv -0.4 0.8 -0.3\nv 0.2 1 -0.5\n"
+               "f 1 2 3\nf 1 3 4\nf 1 4 5\nf 1 5 6\nf 1 6 2\nf 2 3 5\nf 3 4 6\nf 4 5 2\nf 5 6 3\nf 6 2 4\n");
+  EXPECT_THAT(scene_from(fmt::format("cloth.a.mesh = '{}'", folder / "knot.obj")).scene().warnings(),
+              testing::Contains(HasSubstr("through itself")));
 }
 
 TEST_P(RealGarment, IsDrapedOverABall) { expect_sound_run(path(), "fabric=denim", ""); }

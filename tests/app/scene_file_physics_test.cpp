@@ -164,7 +164,7 @@ TEST_F(SceneFilePhysics, FreeThingsThatCollideKeepTheirMomentum) {
 TEST_F(SceneFilePhysics, DampingSlowsNeitherAFallNorASpin) {
   const std::string text = R"(
     world.ground = false
-    cloth.sheet = {size = [0.2, 0.2], edge = 0.05, damping = 0.03, air = 0, shear = 1000}
+    cloth.sheet = {size = [0.2, 0.2], edge = 0.05, damping = 0.03, air = 0, shear = 1000, bending = 1e-4}
     force.left = {body = "sheet", side = "left", force = [0, 0, 0.01], until = 0.1}
     force.right = {body = "sheet", side = "right", force = [0, 0, -0.01], until = 0.1})";
   EXPECT_NEAR(column(after(1, text), "momentum_y").back(), -0.15 * 0.04 * g, 1e-4);

@@ -21,7 +21,7 @@ sim::BodyDef cut_to(sim::BodyDef springs, std::vector<glm::vec3> warp) {
   sim::World world;
   const sim::Shape& shape = world.shape(world.add(std::move(springs)));
   return sim::FabricDef{
-      .mesh = {shape.positions, shape.triangles}, .warp = std::move(warp), .uvs = shape.uvs};
+      .mesh = sim::untangled({shape.positions, shape.triangles}), .warp = std::move(warp), .uvs = shape.uvs};
 }
 
 }  // namespace

@@ -210,6 +210,89 @@ TEST(Skin, FitsTwoLayersOverItselfWithoutCrossingThem) {
   EXPECT_TRUE(is_near(fitted[2].positions[200], tube(0.3F).positions[200], 1e-5));
 }
 
+// A tube of this radius and offset is fitted round an upright limb of 4 cm.
+TriangleMesh fitted_round_a_limb(float radius, float offset) {
+  std::vector<glm::vec2> profile{{0, 0.2F}};
+  for (int i = 0; i <= 20; ++i) profile.emplace_back(0.04F, 0.2 - 0.02 * i);
+  profile.emplace_back(0, -0.2F);
+  TriangleMesh sleeve = tube(radius);
+  // It slants, so that its wall is on both sides of the limb's axis.
+  for (glm::vec3& position : sleeve.positions) position.x += offset + 0.1F * position.y;
+  return fitted_over({revolved(profile, 24)}, {sleeve})[0];
+}
+
+// How many times the tube's ring goes round the y axis.
+double turns_round_the_limb(const TriangleMesh& tube, std::size_t ring) {
+  double angle = 0;
+  for (std::size_t i = 0; i < 36; ++i) {
+    const glm::vec3 a = tube.positions[36 * ring + i], b = tube.positions[36 * ring + (i + 1) % 36];
+    angle += std::atan2(cross(a, b).y, a.x * b.x + a.z * b.z);
+  }
+  return angle / (2 * std::numbers::pi);
+}
+
+TEST(Skin, ASleeveThatCutsThroughItsArmIsFittedRoundIt) {
+  const TriangleMesh sleeve = fitted_round_a_limb(0.06F, 0.055F);
+  for (std::size_t ring = 0; ring <= 10; ++ring)
+    EXPECT_NEAR(turns_round_the_limb(sleeve, ring), 1, 1e-3) << ring;
+  for (const glm::uvec3& t : sleeve.triangles) {
+    const glm::vec3 middle = (sleeve.positions[t.x] + sleeve.positions[t.y] + sleeve.positions[t.z]) / 3.0F;
+    ASSERT_GT(std::hypot(middle.x, middle.z), 0.038);
+  }
+  EXPECT_EQ(count_crossings(sleeve.positions, sleeve.triangles), 0);
+}
+
+TEST(Skin, ASkirtThatAnArmPressesOnIsNotFittedRoundIt) {
+  const TriangleMesh skirt = fitted_round_a_limb(0.15F, 0.175F);
+  for (std::size_t ring = 0; ring <= 10; ++ring)
+    EXPECT_NEAR(turns_round_the_limb(skirt, ring), 0, 1e-3) << ring;
+}
+
+TEST(Untangling, PartsTwoShellsAndKeepsTheirEdges) {
+  TriangleMesh tangled = tube(0.1F);
+  append(revolved({{0.04F, 0.05F},
+                   {0.05F, 0.03F},
+                   {0.055F, 0.01F},
+                   {0.055F, -0.01F},
+                   {0.05F, -0.03F},
+                   {0.04F, -0.05F}},
+                  20, {0.135F, 0.003F, 0.01F}),
+         tangled);
+  ASSERT_GT(count_crossings(tangled.positions, tangled.triangles), 50);
+  const TriangleMesh parted = untangled(tangled);
+  EXPECT_EQ(count_crossings(parted.positions, parted.triangles), 0);
+  for (const glm::uvec3& t : parted.triangles) {
+    const auto edge = [&](const TriangleMesh& mesh) {
+      return distance(mesh.positions[t.x], mesh.positions[t.y]);
+    };
+    EXPECT_NEAR(edge(parted) / edge(tangled), 1, 0.25);
+    EXPECT_LT(distance(parted.positions[t.x], tangled.positions[t.x]), 0.06) << "they overlap by 0.02";
+  }
+}
+
+TEST(Untangling, PartsLayersThatWeaveThroughEachOtherSoThatContactCanHoldThem) {
+  TriangleMesh tangled = rectangle_of(Grain::grid_30, {0.3, 0.3}, 0.02),
+               wavy = rectangle_of(Grain::jittered, {0.3, 0.3}, 0.02);
+  for (glm::vec3& p : wavy.positions)
+    p += glm::vec3(0.003F, 0.005F + 0.015F * std::sin(40 * p.x) * std::sin(35 * p.z), 0.004F);
+  append(wavy, tangled);
+  ASSERT_GT(count_crossings(tangled.positions, tangled.triangles), 200);
+  World world({.substeps = 40});
+  world.add(FabricDef{.mesh = untangled(tangled), .placement = {.position = {0, 0.03F, 0}}});
+  run(world, 0.3);
+  EXPECT_EQ(crossings_in(world), 0);
+  EXPECT_THAT(world.warnings(), testing::Each(testing::Not(HasSubstr("pinched"))));
+}
+
+TEST(Untangling, LeavesASoundMeshAloneAndRefusesABrokenOne) {
+  TriangleMesh mesh = tube(0.1F);
+  append(tube(0.1001F), mesh);
+  EXPECT_EQ(untangled(mesh).positions, mesh.positions);
+  EXPECT_THAT(untangled({}).positions, testing::IsEmpty());
+  mesh.triangles[0].x = 9999;
+  EXPECT_THAT(error_of([&] { untangled(mesh); }), HasSubstr("9999"));
+}
+
 TEST(Skin, AGarmentsTrianglesAreWoundAsMostOfThemAre) {
   const TriangleMesh right = tube(0.1F);
   std::vector<glm::uvec3> mixed = right.triangles;
