@@ -10,6 +10,7 @@ option(KINELAB_SANITIZE "Build with the address and undefined-behaviour sanitize
 set(KINELAB_PYTHON "" CACHE FILEPATH "The interpreter to build the Python module for; with none it is left out")
 
 include(cmake/Compiler.cmake)
+include(platform/Platform.cmake)
 include(cmake/Embed.cmake)
 
 add_subdirectory(third_party)

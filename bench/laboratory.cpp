@@ -2,6 +2,7 @@
 #include "tests/support/laboratory.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "bench/bench.hpp"
 

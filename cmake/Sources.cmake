@@ -1,8 +1,8 @@
 # What keeps the build short. Most of a small file's time goes to the libraries' headers and templates, so the common
 # headers are parsed once for all targets, and the files of one folder are compiled as one batch.
 set(KINELAB_COMMON_HEADERS <algorithm> <cmath> <deque> <filesystem> <functional> <future> <map> <memory> <optional>
-    <span> <string> <variant> <vector> <fmt/format.h> <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp>)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    <span> <string> <variant> <vector> <fmt/format.h> <fmt/ranges.h> <glm/gtc/quaternion.hpp> <glm/mat4x4.hpp>)
+if(KINELAB_IS_X86 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND KINELAB_COMMON_HEADERS <immintrin.h>)  # which every Highway kernel reads
 endif()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
@@ -17,6 +17,9 @@ function(kinelab_sources target)
   cmake_parse_arguments(PARSE_ARGV 1 arg READERS "" OPTIONS)
   if(arg_READERS AND KINELAB_SANITIZE)
     list(APPEND arg_OPTIONS -fsanitize=fuzzer-no-link)
+  endif()
+  if(arg_OPTIONS)
+    list(APPEND arg_OPTIONS ${KINELAB_O2_TUNING})
   endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_UNPARSED_ARGUMENTS})
   target_sources(${target} PRIVATE ${sources})

@@ -9,8 +9,9 @@ void load_opengl(GlFunction (*find_function)(const char* name));
 // Whether the current context draws on the CPU.
 bool is_software_renderer();
 
-// An OpenGL 3.3 context that needs no display, through EGL, current on this thread for as long as it lives.
-// Throws std::runtime_error, saying what to install, if there is none to be had.
+// An OpenGL 3.3 context that shows no window, current on this thread for as long as it lives.
+// Throws std::runtime_error, saying what to install, if there is none to be had. Each system has its own, in
+// platform/opengl.
 class HeadlessContext {
  public:
   HeadlessContext();

@@ -102,7 +102,7 @@ Program Shaders::use(std::string_view vertex_file, std::string_view fragment_fil
 void Shaders::load(const std::string& folder) {
   Shaders fresh;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     std::ifstream file(entry.path());
     if (!embedded_file(name).empty()) std::getline(file, fresh.sources_[name], '\0');
   }

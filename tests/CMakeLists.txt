@@ -1,9 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
-find_library(KINELAB_XLIB X11 REQUIRED)
 include(GoogleTest)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+# The tests of the app start shells and drive X11, as only Linux can.
+set(layers sim app)
+if(NOT KINELAB_IS_LINUX)
+  set(layers sim)
+  list(FILTER support EXCLUDE REGEX "/process.cpp$")
+endif()
 add_library(test_support STATIC ${support})
 kinelab_warnings(test_support)
 target_compile_definitions(test_support PRIVATE KINELAB_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
@@ -16,9 +21,9 @@ set(sim_checks_leaks 1)
 set(app_checks_leaks 0)
 
 # Each layer's tests are one program, which links only that layer.
-foreach(layer sim app)
+foreach(layer IN LISTS layers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.cpp)
-  add_executable(test_${layer} ${sources})
+  add_executable(test_${layer} ${sources} ${KINELAB_PROGRAM_SOURCES})
   kinelab_warnings(test_${layer})
   target_precompile_headers(test_${layer} PRIVATE ${KINELAB_COMMON_HEADERS} <gmock/gmock.h>)
   # The tests' own code is not what the sanitizers are for, and checking it would double their build.
@@ -29,6 +34,24 @@ foreach(layer sim app)
   gtest_discover_tests(test_${layer} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
                        PROPERTIES TIMEOUT 600 ENVIRONMENT ASAN_OPTIONS=detect_leaks=${${layer}_checks_leaks})
 endforeach()
+target_sources(test_sim PRIVATE platform/${KINELAB_FAMILY}_test.cpp platform/any_test.cpp)
+# So that a kernel's test knows which instruction sets there are.
+get_target_property(kernel_definitions kinelab_sim COMPILE_DEFINITIONS)
+target_compile_definitions(test_sim PRIVATE ${kernel_definitions})
+
+# CTest lists the tests that skipped, but not why.
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY CONTENT [[
+if(NOT EXISTS "$ENV{KINELAB_REFERENCE}" AND (DEFINED ENV{KINELAB_REFERENCE}
+                                             OR NOT EXISTS "@PROJECT_SOURCE_DIR@/../shared/reference"))
+  set(CTEST_CUSTOM_POST_TEST "echo The reference files are absent, so their tests skip. See docs/testing.md.")
+endif()
+]])
+
+if(NOT KINELAB_IS_LINUX)
+  return()
+endif()
+
+find_library(KINELAB_XLIB X11 REQUIRED)
 # In a batch, Xlib's macros would take other files' names, and our operator delete would be inlined.
 set_source_files_properties(app/x_client.cpp app/allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(test_app kinelab)
@@ -55,14 +78,6 @@ if(KINELAB_PYTHON)
                          ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;KINELAB=$<TARGET_FILE:kinelab>")
   endforeach()
 endif()
-
-# CTest lists the tests that skipped, but not why.
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/CTestCustom.cmake @ONLY CONTENT [[
-if(NOT EXISTS "$ENV{KINELAB_REFERENCE}" AND (DEFINED ENV{KINELAB_REFERENCE}
-                                             OR NOT EXISTS "@PROJECT_SOURCE_DIR@/../shared/reference"))
-  set(CTEST_CUSTOM_POST_TEST "echo The reference files are absent, so their tests skip. See docs/testing.md.")
-endif()
-]])
 
 if(KINELAB_SANITIZE)
   add_executable(fuzz_readers fuzz/readers.cpp)

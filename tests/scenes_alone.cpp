@@ -1,7 +1,7 @@
 // Links all of kinelab_scenes and nothing else, then steps and draws each scene with no OpenGL in the
 // process.
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/scene/registry.hpp"
 #include "app/simulation/simulation.hpp"

@@ -19,6 +19,7 @@
 #include "app/terminal/progress.hpp"
 #include "app/terminal/streams.hpp"
 #include "app/window/window.hpp"
+#include "platform/terminal.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/limits.hpp"
 #include "sim/io/text.hpp"
@@ -373,7 +374,7 @@ int fail(int status, std::string_view message) {
 }  // namespace
 
 int run_command_line(int count, const char* const* arguments) {
-  hold_standard_streams();
+  platform::prepare_standard_streams();
   catch_interrupts();
   Request request;
   CLI::App app("A real-time workbench for computer animation. With no command it opens the cloth scene.",

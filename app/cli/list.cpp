@@ -1,6 +1,7 @@
 #include "app/cli/list.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 

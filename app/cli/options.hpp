@@ -49,7 +49,7 @@ CLI::Option* add_path(CLI::App& command, const std::string& name, const std::str
   return add_option(command, name, value_name, help, [=, &path, initial = path](const std::string& value) {
     if (value == "-" && value_name == "DIR")
       throw sim::InputError(name + " needs a folder, and - is standard output");
-    if (path != initial && path != Path(value)) warn_of_repeat(name, path.c_str());
+    if (path != initial && path != Path(value)) warn_of_repeat(name, std::filesystem::path(path).string());
     path = value;
   });
 }

@@ -25,7 +25,7 @@ using Frames = std::map<std::int64_t, fs::path>;
 Frames frames_in(const fs::path& folder, std::string_view extension) {
   std::map<std::string, fs::path> named;
   for (const fs::path& path : fs::directory_iterator(folder)) {
-    const std::string stem = path.stem();
+    const std::string stem = path.stem().string();
     if (!sim::equal_ignoring_case(path.extension().string(), extension) || stem.starts_with('.')) continue;
     if (std::isdigit(static_cast<unsigned char>(stem.back())) != 0) named[stem] = path;
   }
@@ -86,8 +86,8 @@ Finding compare_images(const fs::path& first, const fs::path& second, const fs::
 // Word by word, for meshes and the scene files of `kinelab springs`.
 Finding compare_texts(const fs::path& first, const fs::path& second, const Tolerance& tolerance) {
   const std::string texts[] = {sim::read_file(first), sim::read_file(second)};
-  sim::LineReader a(texts[0], first);
-  sim::LineReader b(texts[1], second);
+  sim::LineReader a(texts[0], first.string());
+  sim::LineReader b(texts[1], second.string());
   Finding finding;
   while (a.next_words()) {
     if (!b.next_words()) return {fmt::format("{} ends early", second.string())};

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
@@ -25,7 +26,7 @@ std::optional<std::size_t> column_named(const Row& header, std::string_view name
 }
 
 CsvTable read_table(const std::filesystem::path& path) {
-  CsvTable table = parse_csv(sim::read_file(path), path);
+  CsvTable table = parse_csv(sim::read_file(path), path.string());
   for (std::size_t i = 0; i < table.header.size(); ++i) {
     if (!table.header[i].empty() && column_named(table.header, table.header[i]) != i) {
       throw sim::InputError(fmt::format("{}: two columns are named {}; rename or remove one", path.string(),
@@ -76,7 +77,7 @@ class TableComparer {
     return name.empty() ? std::nullopt : column_named(tables_[side].header, name);
   }
   bool is_shared(std::string_view name) const { return place(0, name) && place(1, name); }
-  std::string file(int side) const { return side == 0 ? options_.first : options_.second; }
+  std::string file(int side) const { return (side == 0 ? options_.first : options_.second).string(); }
 
   // A sweep puts the parameters that it varies before `frame`, and has `status`.
   void find_keys() {

@@ -1,6 +1,7 @@
 #include "app/compare/report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -69,7 +70,7 @@ std::string column_table(const std::vector<Comparison::Column>& columns) {
 }  // namespace
 
 std::string text_report(const Comparison& comparison, const CompareOptions& options) {
-  const std::string names[] = {options.first, options.second};
+  const std::string names[] = {options.first.string(), options.second.string()};
   std::string text;
   for (const std::string& fault : comparison.faults) text += fault + "\n";
   text += verdict(comparison, options);

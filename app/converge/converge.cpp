@@ -1,6 +1,7 @@
 #include "app/converge/converge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/export/csv.hpp"
 #include "app/export/file_plan.hpp"

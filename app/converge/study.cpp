@@ -1,6 +1,7 @@
 #include "app/converge/study.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <chrono>
 

@@ -1,12 +1,13 @@
 #include "app/export/file_plan.hpp"
 
 #include <fmt/format.h>
-#include <sys/stat.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "app/terminal/interrupt.hpp"
+#include "platform/files.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/output_file.hpp"
 
@@ -20,8 +21,8 @@ fs::path folder_of(const FramePath& path) { return path(0).has_parent_path() ? p
 
 // The frame that a file of this name would be.
 std::optional<std::int64_t> frame_named(const FramePath& path, const std::string& name) {
-  const std::string zero = path(0).filename();
-  const std::string other = path(1'111'111'111).filename();
+  const std::string zero = path(0).filename().string();
+  const std::string other = path(1'111'111'111).filename().string();
   const std::size_t digits = std::ranges::mismatch(zero, other).in1 - zero.begin();
   std::int64_t frame = -1;
   if (name.size() > digits) std::from_chars(name.data() + digits, name.data() + name.size(), frame);
@@ -32,10 +33,10 @@ std::optional<std::int64_t> frame_named(const FramePath& path, const std::string
 // The same text for every name of a file, whether it exists yet or not. It is empty for a device such as
 // /dev/null, which outputs may share.
 std::string identity_of(const sim::Destination& place) {
-  struct stat file {};
-  if (stat(place.path.c_str(), &file) != 0) return place.path;
-  if (S_ISCHR(file.st_mode)) return place.descriptor ? place.path : "";
-  return fmt::format("{}:{}", file.st_dev, file.st_ino);
+  const auto file = platform::facts_of(place.path);
+  if (!file) return platform::plain_spelling(place.path);
+  if (file->kind == platform::FileFacts::Kind::device) return place.descriptor ? place.path.string() : "";
+  return fmt::format("{}:{}", file->disk, file->number);
 }
 
 // Who uses each file. Claiming one that is taken throws.
@@ -95,7 +96,7 @@ class Claims {
     for (auto [it, end] = sequences_.equal_range(place.parent_path()); it != end; ++it) {
       const auto& [writer, path, count] = it->second;
       if (path == own_sequence) continue;
-      if (const auto frame = frame_named(*path, place.filename()); frame && *frame < count)
+      if (const auto frame = frame_named(*path, place.filename().string()); frame && *frame < count)
         refuse(owner, {writer, (*path)(*frame)});
     }
   }
@@ -103,7 +104,8 @@ class Claims {
   // A name cannot be both a file and the folder of another output.
   void need_folders(const Owner& owner, fs::path folder) {
     for (; folder.has_filename() && folders_.emplace(folder, owner).second; folder = folder.parent_path()) {
-      if (const auto file = owners_.find(folder); file != owners_.end()) refuse(owner, file->second);
+      if (const auto file = owners_.find(platform::plain_spelling(folder)); file != owners_.end())
+        refuse(owner, file->second);
       refuse_if_frame(owner, folder, nullptr);
     }
   }
@@ -147,9 +149,8 @@ void FilePlan::writes_frames(std::string writer, FramePath path, std::int64_t co
 }
 
 FilePlan::Stamp FilePlan::stamp_of(const fs::path& path) {
-  struct stat file {};
-  if (stat(path.c_str(), &file) != 0) return {};
-  return {file.st_ino, file.st_mtim.tv_sec, file.st_mtim.tv_nsec};
+  const auto file = platform::facts_of(path);
+  return file ? Stamp{file->number, file->seconds, file->nanoseconds} : Stamp{};
 }
 
 void FilePlan::check_for_clashes() {
@@ -161,7 +162,7 @@ void FilePlan::check_for_clashes() {
   for (auto& [writer, path, count, earlier] : sequences_) {
     std::error_code absent;
     for (const fs::path& entry : fs::directory_iterator(folder_of(path), absent)) {
-      if (const auto frame = frame_named(path, entry.filename())) earlier[*frame] = stamp_of(entry);
+      if (const auto frame = frame_named(path, entry.filename().string())) earlier[*frame] = stamp_of(entry);
     }
     for (const auto& [frame, stamp] : earlier) {
       if (frame < count) claims.add_file(writer, path(frame), &path);
@@ -197,10 +198,10 @@ std::string FilePlan::what_is_left() const {
   for (const auto& [writer, path, count, earlier] : sequences_) {
     const Stamp before = earlier.contains(0) ? earlier.at(0) : Stamp{};
     if (stamp_of(path(0)) != before && std::ranges::count(kept, folder_of(path).string()) == 0)
-      kept.push_back(folder_of(path));
+      kept.push_back(folder_of(path).string());
   }
   for (const auto& [writer, path, is_certain, earlier] : files_) {
-    if (is_certain && !is_stream(path) && stamp_of(path) == earlier) lost.push_back(path);
+    if (is_certain && !is_stream(path) && stamp_of(path) == earlier) lost.push_back(path.string());
   }
   std::string text;
   if (kept.size() > 3) kept = {kept.front() + " to " + kept.back()};
@@ -215,7 +216,7 @@ std::vector<std::string> FilePlan::stale_frames() const {
   for (const auto& [writer, path, count, earlier] : sequences_) {
     std::vector<std::string> names;
     for (const auto& [frame, stamp] : earlier) {
-      if (stamp_of(path(frame)) == stamp) names.push_back(path(frame).filename());
+      if (stamp_of(path(frame)) == stamp) names.push_back(path(frame).filename().string());
     }
     if (names.empty()) continue;
     warnings.push_back(fmt::format(

@@ -1,6 +1,7 @@
 #include "app/export/probe_chart.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -104,7 +105,7 @@ Chart titled_chart(const Settings& settings, std::span<const Assignment> varied)
   for (Assignment change : settings.changes()) {
     if (std::ranges::count(names, change.name) > 0) continue;
     if (const Parameter* parameter = scene.find(change.name); parameter->kind == Parameter::Kind::file)
-      change.value = std::filesystem::path(change.value).filename();
+      change.value = std::filesystem::path(change.value).filename().string();
     changes.push_back(setting_text(scene, change));
   }
   return {.title = fmt::format("{}{}{}", std::filesystem::path(scene.name).filename().string(),

@@ -1,15 +1,13 @@
 #include "app/export/video.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include <csignal>
-#include <cstring>
+#include <cerrno>
+#include <system_error>
 #include <utility>
 
+#include "platform/advice.hpp"
+#include "platform/process.hpp"
 #include "sim/core/error.hpp"
 #include "sim/io/text.hpp"
 
@@ -54,11 +52,6 @@ sim::Image over_black(sim::Image image) {
   return image;
 }
 
-void end_process(pid_t process) {
-  kill(process, SIGKILL);
-  waitpid(process, nullptr, 0);
-}
-
 }  // namespace
 
 Video::Format Video::format_of(const std::filesystem::path& path) {
@@ -87,39 +80,23 @@ Video::Video(const std::string& path, int width, int height, int channels, doubl
   for (std::string& word : encoding_for(format_, channels == 4)) command.push_back(std::move(word));
   command.push_back("file:" + file_.working_path().string());
   start_ffmpeg(std::move(command));
-  emergency_stop_.emplace([process = process_] { end_process(process); });
+  emergency_stop_.emplace([process = process_] { platform::kill_child(process); });
 }
 
 void Video::start_ffmpeg(std::vector<std::string> command) {
-  std::vector<char*> arguments;
-  for (std::string& word : command) arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-
-  int ends[2];
-  if (!messages_ || pipe2(ends, O_CLOEXEC) != 0)
-    throw std::system_error(errno, std::generic_category(), "cannot start ffmpeg");
-  frames_.reset(fdopen(ends[1], "wb"));
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, fileno(messages_.get()), STDERR_FILENO);
-  // In a group of its own it does not get the terminal's Ctrl-C, which is ours to act on.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const int error = posix_spawnp(&process_, "ffmpeg", &actions, &attributes, arguments.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  close(ends[0]);
-  if (error != 0) {
-    throw std::runtime_error(fmt::format(
-        "a video needs ffmpeg, which cannot be started: {}; install it with `sudo apt install ffmpeg`",
-        std::strerror(error)));
+  if (!messages_) throw std::system_error(errno, std::generic_category(), "cannot start ffmpeg");
+  try {
+    const platform::Child child = platform::start_child(std::move(command), messages_.get());
+    process_ = child.id;
+    frames_.reset(child.input);
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(fmt::format("a video needs ffmpeg, which cannot be started: {}; {}",
+                                         error.code().message(), platform::advice::ffmpeg));
   }
 }
 
 Video::~Video() {
-  if (process_ != 0) end_process(process_);
+  if (process_ != 0) platform::kill_child(process_);
 }
 
 void Video::write(const sim::Image& image) {
@@ -139,17 +116,16 @@ void Video::finish() {
 
 void Video::wait(bool took_every_frame) {
   frames_.reset();
-  int status = 0;
-  waitpid(std::exchange(process_, 0), &status, 0);
+  const platform::Ending ending = platform::wait_for_child(std::exchange(process_, 0));
   emergency_stop_.reset();
   std::string message(200, '\0');
   std::rewind(messages_.get());
   message.resize(std::fread(message.data(), 1, message.size(), messages_.get()));
   // ffmpeg 5 exits with 0 after some errors, such as a full disk at the end; it is told to print only errors.
-  if (took_every_frame && status == 0 && message.empty()) return;
-  if (message.empty()) message = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it stopped early";
-  throw std::runtime_error(
-      fmt::format("ffmpeg failed, so there is no video: {}", message.substr(0, message.find('\n'))));
+  if (took_every_frame && ending.is_success && message.empty()) return;
+  if (message.empty()) message = ending.signal.empty() ? "it stopped early" : ending.signal;
+  throw std::runtime_error(fmt::format("ffmpeg failed, so there is no video: {}",
+                                       message.substr(0, message.find_first_of("\r\n"))));
 }
 
 }  // namespace kinelab::app

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <sys/types.h>
-
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 
@@ -39,7 +38,7 @@ class Video {
   Format format_;
   sim::OutputFile file_;
   File frames_{nullptr, std::fclose}, messages_{std::tmpfile(), std::fclose};
-  pid_t process_ = 0;
+  std::intptr_t process_ = 0;
   std::optional<EmergencyStop> emergency_stop_;
   double share_kept_ = 1;  // of the frames
   std::int64_t offered_ = 0, kept_ = 0;

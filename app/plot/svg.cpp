@@ -1,6 +1,7 @@
 #include "app/plot/svg.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace kinelab::app::plot {
 

@@ -1,6 +1,7 @@
 #include "app/python/shared_run.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <pybind11/stl.h>
 
 #include "app/python/drawing.hpp"

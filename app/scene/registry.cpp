@@ -27,7 +27,7 @@ const SceneType& scene_type(std::string_view name) {
     if (sim::equal_ignoring_case(type.declaration.name, name)) return type;
     names.push_back(type.declaration.name);
   }
-  for (const auto& example : example_scenes()) names.push_back(example->path);
+  for (const auto& example : example_scenes()) names.push_back(example->path.string());
   throw sim::InputError(fmt::format("there is no scene {}{} 'kinelab list' shows them all",
                                     sim::in_quotes(name), sim::suggestion(name, names)));
 }

@@ -1,6 +1,7 @@
 #include "app/scene_file/additions.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 
@@ -191,7 +192,7 @@ std::span<const Addition> additions() {
 }
 
 NewThing thing_of_mesh(const std::string& kind, const std::filesystem::path& mesh) {
-  std::string name = mesh.stem();
+  std::string name = mesh.stem().string();
   std::erase_if(name, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_' && c != '-'; });
   return {kind, name.empty() ? "mesh" : name.substr(0, 40), {{"mesh", mesh.string()}}};
 }

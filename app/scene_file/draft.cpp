@@ -30,8 +30,9 @@ std::filesystem::path folder_of(const std::filesystem::path& file) {
 // A mesh near the scene file is named from there, so that the two can move together.
 std::string path_from(const std::filesystem::path& scene, const std::filesystem::path& mesh) {
   const std::filesystem::path whole = folder_of(mesh) / mesh.filename();
-  const std::string near = whole.lexically_relative(folder_of(scene));
-  return near.starts_with("../../../") ? whole.string() : near;
+  const std::string near = whole.lexically_relative(folder_of(scene)).generic_string();
+  // From another disk of Windows there is no way.
+  return near.empty() || near.starts_with("../../../") ? whole.generic_string() : near;
 }
 
 void write_key(TomlText& text, const std::filesystem::path& scene, TomlPath table, const FileKey& key,

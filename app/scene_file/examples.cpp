@@ -18,7 +18,7 @@ std::span<const std::shared_ptr<const SceneFile>> example_scenes() {
 
 std::shared_ptr<const SceneFile> find_example(std::string_view name) {
   for (const std::shared_ptr<const SceneFile>& file : example_scenes()) {
-    if (file->path.native() == name) return file;
+    if (file->path.string() == name) return file;
   }
   return nullptr;
 }

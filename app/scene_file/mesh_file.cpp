@@ -34,10 +34,10 @@ std::string obj_of(const sim::Character& character) {
 std::shared_ptr<const MeshFile> read_mesh_file(const std::filesystem::path& path) {
   std::string bytes = sim::read_file(path);
   const std::string extension = sim::lower_case(path.extension().string());
-  if (extension == ".obj") return read_mesh_text(std::move(bytes), path);
+  if (extension == ".obj") return read_mesh_text(std::move(bytes), path.string());
   sim::require(extension == ".gltf" || extension == ".glb" || extension == ".vrm",
                "{} is not an .obj, .gltf, .glb or .vrm file", path.string());
-  return read_mesh_text(obj_of(sim::read_gltf(bytes, path)), path);
+  return read_mesh_text(obj_of(sim::read_gltf(bytes, path)), path.string());
 }
 
 std::shared_ptr<const MeshFile> read_mesh_text(std::string obj, const std::string& name) {

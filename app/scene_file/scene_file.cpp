@@ -2,6 +2,8 @@
 // starts.
 #include "app/scene_file/scene_file.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <functional>
 #include <set>
@@ -145,7 +147,7 @@ struct ValueReader {
 class SceneReader {
  public:
   SceneReader(SceneFile& file, MeshLoader load)
-      : file_(file), toml_(file.path, file.text), load_(std::move(load)) {}
+      : file_(file), toml_(file.path.string(), file.text), load_(std::move(load)) {}
 
   void read() {
     const toml::table& root = toml_.root();
@@ -355,7 +357,7 @@ const Thing* SceneFile::find(std::string_view name) const {
 
 std::string SceneFile::resolve(std::string written) const {
   std::ranges::replace(written, '\\', '/');  // as people on Windows write folders
-  return path.parent_path() / written;
+  return (path.parent_path() / written).string();
 }
 
 std::shared_ptr<const SceneFile> read_scene_file(const std::filesystem::path& path) {

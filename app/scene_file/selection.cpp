@@ -1,6 +1,7 @@
 #include "app/scene_file/selection.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <set>
 

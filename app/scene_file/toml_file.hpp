@@ -23,7 +23,7 @@ class TomlFile {
  public:
   // `kind` names such files in messages.
   TomlFile(const std::filesystem::path& path, std::string_view kind, int newest_version)
-      : TomlFile(path, sim::read_file(path)) {
+      : TomlFile(path.string(), sim::read_file(path)) {
     check_version(kind, newest_version);
   }
   TomlFile(std::string name, std::string_view text)

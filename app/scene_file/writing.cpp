@@ -1,5 +1,6 @@
 // Keys and their values as text: for a scene file, and for the manual.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/scene_file/kinds.hpp"
 #include "app/scene_file/toml_file.hpp"

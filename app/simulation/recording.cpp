@@ -1,6 +1,7 @@
 #include "app/simulation/recording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -52,8 +53,9 @@ struct Writer {
     for (auto set = assignments.begin(); set != assignments.end(); ++set) {
       if (std::ranges::count(set + 1, assignments.end(), set->name, &Assignment::name) > 0) continue;
       pairs.push_back(toml_string(set->name) + " = " +
-                      toml_string(names_a_file(declaration, *set) ? fs::proximate(set->value, folder).string()
-                                                                  : set->value));
+                      toml_string(names_a_file(declaration, *set)
+                                      ? fs::proximate(set->value, folder).generic_string()
+                                      : set->value));
     }
     return fmt::format("{{{}}}", fmt::join(pairs, ", "));
   }
@@ -363,9 +365,9 @@ void save_recording(const Recording& recording, const fs::path& path) {
   sim::OutputFile file(path);
   const std::shared_ptr<const SceneType> type = recording.type();
   const Writer writer{type->declaration, fs::absolute(path).parent_path()};
-  const std::string scene = recording.file
-                                ? fs::proximate(fs::absolute(recording.file->path), writer.folder).string()
-                                : recording.scene;
+  const std::string scene =
+      recording.file ? fs::proximate(fs::absolute(recording.file->path), writer.folder).generic_string()
+                     : recording.scene;
   file.write(fmt::format(
       "# A kinelab recording. Play it with `kinelab open FILE`, or export it with `kinelab run FILE`.\n"
       "version = {}\nscene = {}\nseed = {}\nduration = {}\n",
@@ -386,7 +388,9 @@ void save_recording(const Recording& recording, const fs::path& path) {
   file.commit();
 }
 
-bool is_recording(const fs::path& path) { return parse_toml(sim::read_file(path), path).contains("scene"); }
+bool is_recording(const fs::path& path) {
+  return parse_toml(sim::read_file(path), path.string()).contains("scene");
+}
 
 Recording load_recording(const fs::path& path) {
   const TomlFile file(path, "recording", format_version);
@@ -402,7 +406,7 @@ Recording load_recording(const fs::path& path) {
   const toml::node& scene = file.required(root, "scene");
   recording.scene = file.as<std::string>(scene, "a scene's name").get();
   if (const toml::node* copy = root.get("copy")) {
-    recording.scene = (path.parent_path() / recording.scene).lexically_normal();
+    recording.scene = (path.parent_path() / recording.scene).lexically_normal().string();
     recording.file = read_copy(file, *copy, recording.scene);
   } else {
     file.at(scene, [&] { scene_type(recording.scene); });

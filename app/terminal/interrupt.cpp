@@ -1,14 +1,12 @@
 #include "app/terminal/interrupt.hpp"
 
-#include <semaphore.h>
-#include <unistd.h>
-
 #include <atomic>
-#include <csignal>
+#include <cstdlib>
 #include <mutex>
 #include <thread>
 
 #include "app/terminal/streams.hpp"
+#include "platform/terminal.hpp"
 #include "sim/core/interruption.hpp"
 #include "sim/io/output_file.hpp"
 
@@ -18,8 +16,7 @@ namespace {
 
 constexpr std::chrono::milliseconds time_to_unwind(600);
 
-std::atomic<bool> is_asked = false;
-sem_t requests;  // sem_post() is safe in a signal handler, and a condition variable is not
+std::atomic<int> requests = 0;  // lock-free, and so safe in a signal handler
 
 struct Orders {
   std::recursive_mutex mutex;
@@ -34,48 +31,34 @@ Orders& orders() {
   return *orders;
 }
 
-void wait_for_request() {
-  while (sem_wait(&requests) != 0) {
-  }
-}
-
 [[noreturn]] void watch() {
-  wait_for_request();
+  requests.wait(0);
   std::this_thread::sleep_for(time_to_unwind);
   std::unique_lock lock(orders().mutex);
   if (const std::string reason = orders().reason_to_wait; !reason.empty()) {
     lock.unlock();
-    while (sem_trywait(&requests) == 0) {  // a program such as `timeout` signals twice at once
-    }
+    const int so_far = requests;  // a program such as `timeout` signals twice at once
     tell("kinelab: " + reason + "; interrupt again to stop at once\n");
-    wait_for_request();
+    requests.wait(so_far);
     lock.lock();
   }
   for (const auto& stop : orders().stops) stop();
   const auto files = sim::discard_unfinished_files();
-  tell((isatty(STDERR_FILENO) != 0 ? "\r\033[K" : "") + ("kinelab: interrupted" + aftermath()) + "\n");
-  _exit(1);
+  tell((platform::errors_go_to_terminal() ? "\r\033[K" : "") + ("kinelab: interrupted" + aftermath()) + "\n");
+  std::_Exit(1);
 }
 
 }  // namespace
 
 void catch_interrupts() {
-  sem_init(&requests, 0, 0);
   std::thread(watch).detach();
-  struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) {
-    is_asked = true;
-    sem_post(&requests);
-  };
-  action.sa_flags = SA_RESTART;
-  const bool is_under_nohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;
-  if (!is_under_nohup) sigaction(SIGHUP, &action, nullptr);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-  // A closed pipe and a file over the size limit then come back as errors, which can be explained.
-  for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, SIG_IGN);
+  platform::on_interrupt([] {
+    ++requests;
+    requests.notify_one();
+  });
 }
 
-bool was_interrupted() { return is_asked; }
+bool was_interrupted() { return requests > 0; }
 
 void check_interrupt() {
   if (was_interrupted()) throw Interrupted();

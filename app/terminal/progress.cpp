@@ -1,12 +1,12 @@
 #include "app/terminal/progress.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <utility>
 
 #include "app/terminal/interrupt.hpp"
 #include "app/terminal/streams.hpp"
+#include "platform/terminal.hpp"
 
 namespace kinelab::app {
 
@@ -26,7 +26,7 @@ void Progress::advance() {
   check_interrupt();
   ++done_;
   const Clock::time_point now = Clock::now();
-  if (now - last_shown_ < std::chrono::milliseconds(250) || isatty(STDERR_FILENO) == 0) return;
+  if (now - last_shown_ < std::chrono::milliseconds(250) || !platform::errors_go_to_terminal()) return;
   last_shown_ = now;
   const auto left =
       std::chrono::duration_cast<std::chrono::seconds>((now - start_) / done_ * (total_ - done_)).count();

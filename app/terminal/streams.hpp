@@ -5,10 +5,6 @@
 // Standard output and standard error, which may be closed, full, or a pipe that nobody reads any more.
 namespace kinelab::app {
 
-// Fills the place of a closed standard stream, so that no file takes its number and gets what was meant for
-// it.
-void hold_standard_streams();
-
 // To standard output. It is no failure if the reader has left, as `head` does; any other throws.
 void print(std::string_view text);
 // To standard error. What cannot be written is dropped.

@@ -130,7 +130,7 @@ bool AddMenu::offer_mesh(const std::filesystem::path& file) {
 void AddMenu::draw_mesh_dialog(const SceneFile& file) {
   if (!begin_dialog("Add to the scene", std::exchange(must_ask_mesh_, false), {440, 0})) return;
   const bool is_obj = sim::lower_case(mesh_.extension().string()) == ".obj";
-  const std::string name = mesh_.filename();
+  const std::string name = mesh_.filename().string();
   paragraph("Is " + name + (is_obj ? " cloth" : " a character") + ", or a collider?");
   paragraph(is_obj ? "Cloth falls and folds. A collider keeps its shape, and nothing pushes it back."
                    : "A character plays a clip. A collider keeps its rest pose.",

@@ -1,6 +1,7 @@
 #include "app/window/compare_panel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 

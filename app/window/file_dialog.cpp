@@ -21,7 +21,7 @@ void FileDialog::show(std::string title, std::string advice) {
 
 void FileDialog::show_for_saving(const fs::path& suggestion) {
   if (suggestion.has_parent_path()) folder_ = suggestion.parent_path();
-  new_name_ = suggestion.filename();
+  new_name_ = suggestion.filename().string();
   show("Save as", "");
 }
 
@@ -33,7 +33,7 @@ void FileDialog::enter(const fs::path& folder) {
   must_focus_ = true;
   entries_ = {"../"};
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_, unreadable)) {
-    const std::string name = entry.path().filename();
+    const std::string name = entry.path().filename().string();
     if (!name.starts_with('.')) entries_.push_back(entry.is_directory(unreadable) ? name + "/" : name);
   }
   std::ranges::sort(entries_, {}, [](const std::string& name) {

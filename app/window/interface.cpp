@@ -149,7 +149,7 @@ void Interface::draw(bool at_full_quality) {
   }
   reload_shaders();
   draw_overlays(scene_area);
-  if (const std::optional<std::filesystem::path> file = file_dialog_.draw()) open(*file);
+  if (const std::optional<std::filesystem::path> file = file_dialog_.draw()) open(file->string());
   add_menu_.draw_dialogs(display_);
   saving_.draw(display_);
 }
@@ -195,7 +195,7 @@ void Interface::draw_top_bar(const Area& area) {
   const float right = area.corner.x + buttons - scaled(8);
   ImGui::PushClipRect(im(area.corner), {right, area.end().y}, true);
   ImGui::AlignTextToFramePadding();
-  ImGui::TextUnformatted(std::filesystem::path(scene_name()).filename().c_str());
+  ImGui::TextUnformatted(std::filesystem::path(scene_name()).filename().string().c_str());
   if (is_modified()) {
     ImGui::SameLine();
     ImGui::TextColored(colors::warning, "• unsaved");

@@ -1,6 +1,7 @@
 #include "app/window/parameter_panel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <imgui.h>
 #include <imgui_stdlib.h>
 
@@ -51,7 +52,7 @@ std::string command_line_for(const Settings& settings) {
   const Declaration& scene = settings.declaration();
   const bool is_file = scene.scene_file && !find_example(scene.name);
   std::string line =
-      "kinelab open " + (is_file ? shell_word(std::filesystem::absolute(scene.name)) : scene.name);
+      "kinelab open " + (is_file ? shell_word(std::filesystem::absolute(scene.name).string()) : scene.name);
   for (const auto& [name, value] : settings.changes()) {
     const bool is_path = settings.declaration().find(name)->kind == Kind::file;
     line +=

@@ -8,10 +8,13 @@
 #include <imgui_impl_opengl3.h>
 
 #include <cctype>
+#include <glm/common.hpp>
 #include <map>
 #include <stdexcept>
 
 #include "app/window/style.hpp"
+#include "platform/advice.hpp"
+#include "platform/desktop.hpp"
 #include "render/context.hpp"
 #include "render/target.hpp"
 
@@ -27,10 +30,15 @@ namespace {
   throw std::runtime_error(message);
 }
 
-float desktop_scale() {
-  float scale = 1;
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) glfwGetMonitorContentScale(monitor, &scale, nullptr);
-  return scale;
+// Pixels for each unit of the window's size.
+float pixel_density(GLFWwindow* window) {
+  int units = 0, pixels = 0;
+  glfwGetWindowSize(window, &units, nullptr);
+  glfwGetFramebufferSize(window, &pixels, nullptr);
+  // In steps, so that the rounding of a size does not make the font anew whenever the window is resized.
+  return units > 0
+             ? std::max(std::round(8.0F * static_cast<float>(pixels) / static_cast<float>(units)) / 8, 1.0F)
+             : 1;
 }
 
 Platform& owner(GLFWwindow* window) { return *static_cast<Platform*>(glfwGetWindowUserPointer(window)); }
@@ -78,18 +86,15 @@ Platform::Platform(glm::vec2 size, float scale) : fixed_scale_(scale) {
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+  glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);  // macOS has no other kind
   glfwWindowHint(GLFW_DEPTH_BITS, 0);
   glfwWindowHint(GLFW_STENCIL_BITS, 0);
-  glfwWindowHintString(GLFW_X11_CLASS_NAME, "kinelab");
-  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "kinelab");
-  glm::ivec2 pixels = size * (scale > 0 ? scale : desktop_scale());
-  if (GLFWmonitor* monitor = glfwGetPrimaryMonitor()) {
-    const GLFWvidmode* screen = glfwGetVideoMode(monitor);
-    pixels = {std::min(pixels.x, screen->width), std::min(pixels.y, screen->height)};
-  }
-  window_ = glfwCreateWindow(pixels.x, pixels.y, "kinelab", nullptr, nullptr);
-  if (window_ == nullptr)
-    fail("cannot open a window with OpenGL 3.3", "install libgl1-mesa-dri, or update the graphics driver");
+  platform::hint_application("kinelab");
+  const platform::Screen screen = platform::main_screen();
+  glm::ivec2 whole = size * (scale > 0 ? scale : screen.scale);
+  whole = glm::min(whole, screen.size.value_or(whole));
+  window_ = glfwCreateWindow(whole.x, whole.y, "kinelab", nullptr, nullptr);
+  if (window_ == nullptr) fail("cannot open a window with OpenGL 3.3", platform::advice::opengl);
   glfwSetWindowSizeLimits(window_, 640, 400, GLFW_DONT_CARE, GLFW_DONT_CARE);
   glfwMakeContextCurrent(window_);
   glfwSwapInterval(1);
@@ -162,10 +167,11 @@ void Platform::wake() { glfwPostEmptyEvent(); }
 bool Platform::is_visible() const { return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) == 0; }
 
 void Platform::begin_frame() {
-  const float scale = fixed_scale_ > 0 ? fixed_scale_ : desktop_scale();
-  if (scale != scale_) {
+  const float scale = fixed_scale_ > 0 ? fixed_scale_ : platform::main_screen().scale;
+  const float density = pixel_density(window_);
+  if (scale != scale_ || density != density_) {
     ImGui_ImplOpenGL3_DestroyDeviceObjects();  // with the font's texture; the next frame makes them again
-    apply_style(scale_ = scale);
+    apply_style(scale_ = scale, density_ = density);
   }
   for (const int key : tapped_keys_) tell_imgui(key, true);
   ImGui_ImplOpenGL3_NewFrame();

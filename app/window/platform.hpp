@@ -56,7 +56,7 @@ class Platform {
   void add(Input input);
 
   GLFWwindow* window_ = nullptr;
-  float fixed_scale_, scale_ = 0;
+  float fixed_scale_, scale_ = 0, density_ = 0;
   std::string title_;
   std::vector<Input> inputs_;
   std::vector<int> tapped_keys_;  // since the last frame

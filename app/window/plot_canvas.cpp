@@ -74,7 +74,8 @@ class PlotCanvas {
     } else if (is_held && ImGui::IsMouseDragging(ImGuiMouseButton_Left, scaled(3))) {
       ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeAll);
       // A drag along time leaves the values fitted, though the hand wavers.
-      const bool is_level = !plot.y && io.MouseDragMaxDistanceAbs[0].y < scaled(12);
+      const bool is_level =
+          !plot.y && std::abs(ImGui::GetMouseDragDelta(ImGuiMouseButton_Left, 0).y) < scaled(12);
       if (moves_x) plot.x = slid(frame_.x.range, -io.MouseDelta.x / frame_.box.size.x);
       if (moves_y && !is_level) plot.y = slid(frame_.y.range, io.MouseDelta.y / frame_.box.size.y);
     }

@@ -120,7 +120,7 @@ void PlotPanel::draw_save_dialog() {
   const std::optional<int> choice = dialog_buttons({"Save as PNG", "Save as SVG"});
   ImGui::EndPopup();
   if (!choice || *choice > 1) return;
-  name_ = std::filesystem::path(name_).replace_extension(*choice == 0 ? ".png" : ".svg");
+  name_ = std::filesystem::path(name_).replace_extension(*choice == 0 ? ".png" : ".svg").string();
   to_save_.width = size_[0];
   to_save_.height = size_[1];
   post_saving(runner_, name_, [chart = std::move(to_save_)](Session&, const std::string& path) {

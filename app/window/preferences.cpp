@@ -1,9 +1,9 @@
 #include "app/window/preferences.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "app/scene_file/toml_file.hpp"
+#include "platform/files.hpp"
 #include "sim/io/output_file.hpp"
 
 namespace kinelab::app {
@@ -24,13 +24,7 @@ constexpr std::pair<const char*, bool Preferences::*> switches[] = {
 
 }  // namespace
 
-std::filesystem::path preferences_path() {
-  const auto variable = [](const char* name) {
-    return std::filesystem::path(std::getenv(name) ? std::getenv(name) : "");
-  };
-  const std::filesystem::path folder = variable("XDG_CONFIG_HOME");
-  return (folder.is_absolute() ? folder : variable("HOME") / ".config") / "kinelab" / "settings.toml";
-}
+std::filesystem::path preferences_path() { return platform::settings_folder() / "kinelab" / "settings.toml"; }
 
 Preferences load_preferences(const std::filesystem::path& path) {
   Preferences preferences;

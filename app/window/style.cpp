@@ -13,7 +13,7 @@ constexpr float font_size = 16;
 
 ImVec4 with_alpha(ImVec4 color, float alpha) { return {color.x, color.y, color.z, alpha}; }
 
-void load_font(float scale) {
+void load_font(float scale, float density) {
   // Latin, Greek, Cyrillic, punctuation, raised digits, arrows and the minus sign.
   static const ImWchar ranges[] = {0x20,   0x17f,  0x370,  0x4ff,  0x200b, 0x2026, 0x2070,
                                    0x207b, 0x2190, 0x21bb, 0x2212, 0x2212, 0};
@@ -23,7 +23,8 @@ void load_font(float scale) {
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
   atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                             std::round(font_size * scale), &config, ranges);
+                             std::round(font_size * scale) * density, &config, ranges);
+  ImGui::GetIO().FontGlobalScale = 1 / density;
 }
 
 }  // namespace
@@ -34,8 +35,8 @@ ImVec4 colors::series(std::size_t index, float alpha) {
   return with_alpha(all[index % std::size(all)], alpha);
 }
 
-void apply_style(float scale) {
-  load_font(scale);
+void apply_style(float scale, float density) {
+  load_font(scale, density);
   ImGuiStyle style;
   style.WindowPadding = {12, 10};
   style.FramePadding = {7, 4};

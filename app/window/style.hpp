@@ -35,7 +35,8 @@ struct Area {
 inline ImVec2 im(glm::vec2 v) { return {v.x, v.y}; }
 inline glm::vec2 vec(ImVec2 v) { return {v.x, v.y}; }
 
-void apply_style(float scale);
+// `density` is the pixels in each unit of length, for which the font is made.
+void apply_style(float scale, float density);
 // A length at a scale of 1, in the window's pixels.
 float scaled(float length);
 

@@ -2,6 +2,7 @@
 #include "app/window/motion_panel.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/window/style.hpp"
 

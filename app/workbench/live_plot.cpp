@@ -1,6 +1,7 @@
 #include "app/workbench/live_plot.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

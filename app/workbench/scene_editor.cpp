@@ -1,6 +1,7 @@
 #include "app/workbench/scene_editor.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "app/scene_file/additions.hpp"
 #include "app/scene_file/examples.hpp"
@@ -61,7 +62,7 @@ EditStatus SceneEditor::status() const {
   const bool is_modified = now != saved_;
   // Trying the sliders of an example is not work, any more than trying those of a built-in scene.
   const bool is_work = on_disk_ ? now != expendable_ : now.file().text != expendable_->file().text;
-  const std::shared_ptr<const SceneFile> named = on_disk_ ? on_disk_ : find_example(now.file().path.native());
+  const std::shared_ptr<const SceneFile> named = on_disk_ ? on_disk_ : find_example(now.file().path.string());
   return {.is_scene_file = true,
           .has_file = on_disk_ != nullptr,
           .is_modified = is_modified,

@@ -48,7 +48,7 @@ struct Nearest {
 
 HWY_INLINE Floats share(Floats part, Floats whole) {
   const Floats divisor = whole + all(1e-30F);
-  const Floats estimate = ApproximateReciprocal(divisor);
+  const Floats estimate = rough_inverse(divisor);
   return clamp(part * estimate * NegMulAdd(divisor, estimate, all(2)), 0, 1);
 }
 

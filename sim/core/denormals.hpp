@@ -1,8 +1,6 @@
 #pragma once
 
-#ifdef __SSE__
-#include <xmmintrin.h>
-#endif
+#include <cstdint>
 
 namespace kinelab::sim {
 
@@ -10,18 +8,13 @@ namespace kinelab::sim {
 // processors compute with them a hundred times more slowly.
 class FlushDenormals {
  public:
+  FlushDenormals();
   FlushDenormals(const FlushDenormals&) = delete;
   FlushDenormals& operator=(const FlushDenormals&) = delete;
-#ifdef __SSE__
-  FlushDenormals() { _mm_setcsr(saved_ | flush_results | flush_inputs); }
-  ~FlushDenormals() { _mm_setcsr(saved_); }
+  ~FlushDenormals();
 
  private:
-  static constexpr unsigned flush_results = 0x8000, flush_inputs = 0x40;
-  unsigned saved_ = _mm_getcsr();
-#else
-  FlushDenormals() {}
-#endif
+  std::uint64_t saved_;
 };
 
 }  // namespace kinelab::sim

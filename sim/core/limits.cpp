@@ -1,11 +1,10 @@
 #include "sim/core/limits.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <algorithm>
 
+#include "platform/process.hpp"
 #include "sim/core/error.hpp"
 
 namespace kinelab::sim::limits {
@@ -17,13 +16,8 @@ void require_within(double count, std::int64_t limit, std::string_view what) {
 }
 
 void require_memory(double bytes, std::string_view what) {
-  double allowed = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
-  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) == 0) allowed = std::min(allowed, static_cast<double>(limit.rlim_cur));
-  }
   // The rest is for libraries, thread stacks and the frames on their way to disk.
-  allowed *= 0.7;
+  const double allowed = 0.7 * platform::usable_memory();
   if (!(bytes <= allowed)) {
     throw InputError(
         fmt::format("{} would need {:.1f} GB of memory, and {:.1f} GB can be had; make it smaller", what,

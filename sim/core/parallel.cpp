@@ -1,12 +1,12 @@
 #include "sim/core/parallel.hpp"
 
-#include <pthread.h>
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 
+#include "platform/process.hpp"
 #include "sim/core/denormals.hpp"
 #include "sim/core/require.hpp"
 
@@ -16,7 +16,7 @@ namespace {
 
 // A process that fork() has made lacks TBB's threads, and may have the locks that they held at that moment.
 bool is_forked = false;
-[[maybe_unused]] const int fork_watch = pthread_atfork(nullptr, nullptr, [] { is_forked = true; });
+[[maybe_unused]] const bool watches_forks = (platform::after_fork([] { is_forked = true; }), true);
 
 }  // namespace
 

@@ -85,6 +85,12 @@ HWY_INLINE std::size_t append(Integers values, unsigned bits, std::int32_t* to) 
   return std::popcount(bits);
 }
 
+// 1/x to 11 bits or more.
+HWY_INLINE Floats rough_inverse(Floats x) {
+  if constexpr (HWY_ARCH_X86) return ApproximateReciprocal(x);
+  return all(1) / x;  // NEON's estimate has 8
+}
+
 // 1/√x to 11 bits or more.
 HWY_INLINE Floats rough_inverse_sqrt(Floats x) {
   if constexpr (HWY_ARCH_X86 && lanes > 1 && HWY_TARGET != HWY_EMU128) return ApproximateReciprocalSqrt(x);

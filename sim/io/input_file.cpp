@@ -21,8 +21,8 @@ ReadLog::ReadLog() { logs.push_back(this); }
 ReadLog::~ReadLog() { std::erase(logs, this); }
 
 std::string read_file(const std::filesystem::path& path) {
-  if (path.empty() || path.native().find('\0') != std::string::npos)
-    throw InputError(fmt::format("cannot read {}: that is no file's name", in_quotes(path.native())));
+  if (path.empty() || path.string().find('\0') != std::string::npos)
+    throw InputError(fmt::format("cannot read {}: that is no file's name", in_quotes(path.string())));
   const auto failure = [&](std::string_view cause) {
     return InputError(fmt::format("cannot read {}: {}", path.string(), cause));
   };

@@ -1,6 +1,7 @@
 #include "sim/io/obj_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

@@ -1,19 +1,16 @@
 #include "sim/io/output_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cerrno>
-#include <charconv>
-#include <deque>
 #include <fstream>
 #include <set>
 #include <stdexcept>
 #include <utility>
 
+#include "platform/files.hpp"
+#include "platform/process.hpp"
 #include "sim/io/text.hpp"
 
 namespace kinelab::sim {
@@ -21,6 +18,8 @@ namespace kinelab::sim {
 namespace fs = std::filesystem;
 
 namespace {
+
+using FileKind = platform::FileFacts::Kind;
 
 struct HiddenFiles {
   std::mutex mutex;
@@ -35,11 +34,15 @@ HiddenFiles& hidden_files() {
 
 fs::path hidden_name() {
   static std::atomic<unsigned> serial = 0;
-  return fmt::format(".kinelab-{}-{}.part", getpid(), serial++);
+  return fmt::format(".kinelab-{}-{}.part", platform::process_id(), serial++);
+}
+
+[[noreturn]] void fail(const fs::path& path, std::error_code error) {
+  throw std::system_error(error, "cannot write " + path.string());
 }
 
 [[noreturn]] void fail(const fs::path& path, int error = errno) {
-  throw std::system_error(error, std::generic_category(), "cannot write " + path.string());
+  fail(path, std::error_code(error, std::generic_category()));
 }
 
 [[noreturn]] void fail(const fs::path& path, std::string_view cause) {
@@ -49,51 +52,32 @@ fs::path hidden_name() {
 }  // namespace
 
 Destination::Destination(const fs::path& name) {
-  if (name.empty() || name.native().find('\0') != std::string::npos)
-    fail(in_quotes(name.native()), "that is no file's name");
-  // The links in this folder lead to files that the shell has opened, and that are not ours to replace.
-  std::error_code error;
-  const fs::path streams = "/proc" / fs::read_symlink("/proc/self", error) / "fd";
-  const fs::path whole = name == "-" ? streams / "1" : fs::absolute(name);
-  std::deque<fs::path> parts(whole.begin(), whole.end());
-  constexpr int most_links = 40;  // as in Linux
-  for (int links = 0; !parts.empty();) {
-    const fs::path part = std::move(parts.front());
-    parts.pop_front();
-    if (part.empty() || part == ".") continue;
-    path = part == ".." ? path.parent_path() : path / part;
-    if (parts.empty() && path.parent_path() == streams) {
-      const std::string& digits = part.native();
-      std::from_chars(digits.data(), digits.data() + digits.size(), descriptor.emplace(-1));
-    } else if (fs::is_symlink(path, error)) {
-      if (++links > most_links) fail(name, ELOOP);
-      const fs::path target = fs::read_symlink(path);
-      parts.insert(parts.begin(), target.begin(), target.end());
-      path = path.parent_path();
-    }
-  }
+  if (name.empty() || name.string().find('\0') != std::string::npos)
+    fail(in_quotes(name.string()), "that is no file's name");
+  std::optional<platform::Place> place = platform::place_of(name);
+  if (!place) fail(name);
+  path = std::move(place->path);
+  descriptor = place->descriptor;
 }
 
 void require_writable(const fs::path& path) {
   const Destination destination(path);
   if (destination.descriptor) {
-    const int flags = fcntl(*destination.descriptor, F_GETFL);
-    if (flags < 0 || (flags & O_ACCMODE) == O_RDONLY) fail(path, "it is not open for writing");
+    if (!platform::is_open_for_writing(*destination.descriptor)) fail(path, "it is not open for writing");
     return;
   }
   if (!path.has_filename()) fail(path, EISDIR);
-  if (struct stat earlier{}; stat(destination.path.c_str(), &earlier) == 0) {
-    if (S_ISDIR(earlier.st_mode)) fail(path, EISDIR);
-    // access() lets root write anything, but a file with no write bit was meant to be kept.
-    if ((earlier.st_mode & 0222) == 0 || access(destination.path.c_str(), W_OK) != 0)
+  if (const auto earlier = platform::facts_of(destination.path)) {
+    if (earlier->kind == FileKind::folder) fail(path, EISDIR);
+    if (platform::is_read_only(destination.path))
       fail(path, "it is read-only; choose another name, or make it writable");
-    if (!S_ISREG(earlier.st_mode)) return;
+    if (earlier->kind != FileKind::ordinary) return;
   } else if (errno != ENOENT) {
     fail(path);
   }
   fs::path folder = destination.path.parent_path();
-  while (!fs::exists(folder)) folder = folder.parent_path();
-  if (access(folder.c_str(), W_OK | X_OK) != 0) fail(path);
+  while (folder.has_relative_path() && !fs::exists(folder)) folder = folder.parent_path();
+  if (!platform::may_write_in(folder)) fail(path);
 }
 
 void prepare_folder(const fs::path& folder) {
@@ -109,9 +93,10 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), working_path_(pa
   require_writable(path_);
   const Destination destination(path_);
   if (destination.descriptor) {
-    file_ = fdopen(fcntl(*destination.descriptor, F_DUPFD_CLOEXEC, 0), "wb");
-  } else if (fs::is_other(destination.path)) {
-    file_ = std::fopen(path_.c_str(), "wbe");
+    file_ = platform::open_stream(*destination.descriptor);
+  } else if (const auto file = platform::facts_of(destination.path);
+             file && file->kind != FileKind::ordinary) {
+    file_ = platform::open_device(path_);
   } else {
     final_path_ = destination.path;
     open_hidden_file();
@@ -122,24 +107,14 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), working_path_(pa
 void OutputFile::open_hidden_file() {
   std::error_code error;
   fs::create_directories(final_path_.parent_path(), error);
-  if (error) fail(path_, error.value());
-  struct stat earlier {};
-  const bool replaces = stat(final_path_.c_str(), &earlier) == 0;
+  if (error) fail(path_, error);
   const std::scoped_lock lock(hidden_files().mutex);
-  int descriptor = -1;
   do {
     working_path_ = final_path_.parent_path() / hidden_name();
-    descriptor = open(working_path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, replaces ? 0600 : 0666);
-  } while (descriptor < 0 && errno == EEXIST);
-  if (descriptor < 0) fail(path_);
+    file_ = platform::create_file(working_path_, final_path_);
+  } while (file_ == nullptr && errno == EEXIST);
+  if (file_ == nullptr) fail(path_);
   hidden_files().paths.insert(working_path_);
-  if (replaces) {
-    // Only root can keep another user's name on a file; anyone can keep a group of their own.
-    [[maybe_unused]] const bool keeps_group = fchown(descriptor, earlier.st_uid, earlier.st_gid) == 0 ||
-                                              fchown(descriptor, -1, earlier.st_gid) == 0;
-    fchmod(descriptor, earlier.st_mode & 0777);
-  }
-  file_ = fdopen(descriptor, "wb");
 }
 
 OutputFile::~OutputFile() {
@@ -150,7 +125,8 @@ OutputFile::~OutputFile() {
 void OutputFile::remove_hidden_file() {
   if (final_path_.empty()) return;
   const std::scoped_lock lock(hidden_files().mutex);
-  std::remove(working_path_.c_str());
+  std::error_code ignored;
+  fs::remove(working_path_, ignored);
   hidden_files().paths.erase(working_path_);
   final_path_.clear();
 }
@@ -167,7 +143,7 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::sync() {
   require_open();
-  if (std::fflush(file_) != 0 || (!final_path_.empty() && fsync(fileno(file_)) != 0)) fail(path_);
+  if (std::fflush(file_) != 0 || (!final_path_.empty() && !platform::sync(file_))) fail(path_);
 }
 
 void OutputFile::close() {
@@ -179,7 +155,9 @@ void OutputFile::commit() {
   close();
   if (final_path_.empty()) return;
   const std::scoped_lock lock(hidden_files().mutex);
-  if (std::rename(working_path_.c_str(), final_path_.c_str()) != 0) fail(path_);
+  std::error_code error;
+  fs::rename(working_path_, final_path_, error);
+  if (error) fail(path_, error);
   hidden_files().paths.erase(std::exchange(working_path_, path_));
   final_path_.clear();
 }
@@ -194,6 +172,7 @@ void OutputFile::commit_as(fs::path path) {
   for (char block[1 << 16]; written;)
     other.write({block, static_cast<std::size_t>(written.read(block, sizeof block).gcount())});
   if (!written.eof()) fail(path);
+  written.close();  // Windows removes no file that a stream has open
   other.commit();
   remove_hidden_file();
   working_path_ = path_ = std::move(path);
@@ -207,7 +186,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
 
 std::unique_lock<std::mutex> discard_unfinished_files() {
   std::unique_lock lock(hidden_files().mutex);
-  for (const fs::path& path : hidden_files().paths) std::remove(path.c_str());
+  std::error_code ignored;
+  for (const fs::path& path : hidden_files().paths) fs::remove(path, ignored);
   return lock;
 }
 

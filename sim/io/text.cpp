@@ -1,9 +1,9 @@
 #include "sim/io/text.hpp"
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <numeric>
 
@@ -91,7 +91,12 @@ double parse_number(std::string_view text) {
   std::string_view digits = text;
   if (digits.starts_with('+') && !digits.starts_with("+-")) digits.remove_prefix(1);
   double value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  auto [end, error] = fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
+  // Early versions round what is out of range to 0 or infinity, and do not say so.
+  if (value == 0 || std::isinf(value)) {
+    const std::string_view read(digits.data(), end);
+    if (read.find_first_of("123456789") < read.find_first_of("eE")) error = std::errc::result_out_of_range;
+  }
   const bool whole_text = end == digits.data() + digits.size();
   if (error == std::errc{} && whole_text && std::isfinite(value)) return value;
 

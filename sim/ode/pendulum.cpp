@@ -8,6 +8,7 @@
 #include "sim/core/error.hpp"
 #include "sim/core/interruption.hpp"
 #include "sim/core/require.hpp"
+#include "sim/ode/elliptic.hpp"
 #include "sim/ode/swing_method.hpp"
 
 namespace kinelab::sim {
@@ -110,23 +111,6 @@ std::int64_t take_substeps(const Model& model, const SwingMethod& method, Swing<
   return system.evaluations;
 }
 
-// Jacobi's am(u, k), by the arithmetic–geometric mean (Abramowitz and Stegun, 16.4).
-double jacobi_amplitude(double u, double k) {
-  constexpr int levels = 12;
-  std::array<double, levels> ratio{};
-  double a = 1;
-  double b = std::sqrt((1 - k) * (1 + k));
-  for (double& level : ratio) {
-    level = (a - b) / (a + b);
-    const double geometric = std::sqrt(a * b);
-    a = (a + b) / 2;
-    b = geometric;
-  }
-  double angle = std::ldexp(a * u, levels);
-  for (int n = levels - 1; n >= 0; --n) angle = (angle + std::asin(ratio[n] * std::sin(angle))) / 2;
-  return angle;
-}
-
 }  // namespace
 
 void Pendulum::step(Method method, Swing<1>& swing, double h, Integrator<double>& integrator) const {
@@ -154,8 +138,9 @@ double Pendulum::exact_theta(const Swing<1>& start, double time) const {
 
   const double forward = std::copysign(rate * time, omega);
   if (k == 1) return whole_turns + 2 * std::asin(std::tanh(std::atanh(std::sin(theta / 2)) + forward));
-  if (k > 1) return whole_turns + 2 * jacobi_amplitude(std::ellint_1(1 / k, theta / 2) + k * forward, 1 / k);
-  const double phase = std::ellint_1(k, std::atan2(std::sin(theta / 2), omega / (2 * rate)));
+  if (k > 1)
+    return whole_turns + 2 * jacobi_amplitude(elliptic_integral(theta / 2, 1 / k) + k * forward, 1 / k);
+  const double phase = elliptic_integral(std::atan2(std::sin(theta / 2), omega / (2 * rate)), k);
   return whole_turns + 2 * std::asin(k * std::sin(jacobi_amplitude(phase + rate * time, k)));
 }
 

@@ -1,4 +1,6 @@
 // How glTF files look, and where they stand.
+#include <fmt/ranges.h>
+
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "app/simulation/orbit.hpp"

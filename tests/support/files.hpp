@@ -16,8 +16,8 @@ class TemporaryFolder {
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();
 
-  std::string path() const { return path_; }
-  std::string operator/(const std::string& name) const { return path_ / name; }
+  std::string path() const { return path_.string(); }
+  std::string operator/(const std::string& name) const { return (path_ / name).string(); }
   // Writes a file here and gives its path.
   std::string write(const std::string& name, std::string_view bytes) const;
 

@@ -1,6 +1,6 @@
 #include "tests/support/humanoids.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numbers>

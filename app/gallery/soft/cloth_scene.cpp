@@ -1,6 +1,7 @@
 #include "app/gallery/soft/cloth_scene.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace kinelab::app {
 

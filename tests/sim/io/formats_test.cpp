@@ -20,6 +20,13 @@ TEST(Numbers, ReadBackExactly) {
     EXPECT_THROW(parse_number(text), InputError) << text;
 }
 
+TEST(Numbers, OneThatNoDoubleHoldsIsOutOfRange) {
+  for (const char* text : {"1e999", "-1e999", "1e-999", "0.001e-999"})
+    EXPECT_THAT(error_of([&] { parse_number(text); }), HasSubstr("out of the range")) << text;
+  for (const char* text : {"0", "-0.0", "0e15"}) EXPECT_EQ(parse_number(text), 0) << text;
+  EXPECT_THAT(error_of([] { parse_number("inf"); }), HasSubstr("is not a number"));
+}
+
 TEST(Png, ReadsBackToTheSamePixels) {
   Image image(37, 5, 4);
   Random random(1);

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "sim/ode/elliptic.hpp"
 #include "tests/support/checks.hpp"
 
 namespace kinelab::sim {
@@ -16,6 +17,16 @@ Swing<links> swung(const Kind& kind, Method method, Swing<links> swing, double s
   Integrator<double> integrator;
   for (int i = 0; i < steps; ++i) kind.step(method, swing, seconds / steps, integrator);
   return swing;
+}
+
+TEST(EllipticIntegral, HasItsKnownValuesAndItsInverse) {
+  // K(1/√2) is Γ(1/4)² / (4√π).
+  EXPECT_NEAR(elliptic_integral(std::numbers::pi / 2, std::sqrt(0.5)),
+              std::pow(std::tgamma(0.25), 2) / (4 * std::sqrt(std::numbers::pi)), 1e-14);
+  for (const double k : {0.0, 0.3, 0.999}) {
+    for (const double angle : {-3.0, -0.2, 1.5, 2.0, 7.0})
+      EXPECT_NEAR(jacobi_amplitude(elliptic_integral(angle, k), k), angle, 1e-12) << k;
+  }
 }
 
 TEST(Integrators, EachConvergesAtItsOrder) {

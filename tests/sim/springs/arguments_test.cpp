@@ -86,10 +86,10 @@ TEST(SpringArguments, OfSteppersAndKernelsAreChecked) {
         [&] {
           Network(shape, {1, -1, 1});
         }},
-       {"stride", [&] { Stepper().advance(dynamics, {}, none, 0.01F, 1); }},
-       {"view", [&] { Stepper().advance(dynamics, {}, tight, 0.01F, 1); }},
-       {"is_free", [&] { Stepper().advance(short_flags, {}, fitting, 0.01F, 1); }},
-       {"substeps", [&] { Stepper().advance(dynamics, {}, fitting, 0.01F, -1); }},
+       {"stride", [&] { Stepper().advance(dynamics, Scheme{}, none, 0.01F, 1); }},
+       {"view", [&] { Stepper().advance(dynamics, Scheme{}, tight, 0.01F, 1); }},
+       {"is_free", [&] { Stepper().advance(short_flags, Scheme{}, fitting, 0.01F, 1); }},
+       {"substeps", [&] { Stepper().advance(dynamics, Scheme{}, fitting, 0.01F, -1); }},
        {"stride", [&] { XpbdSolver().step(dynamics, none, 0.01F); }},
        {"equally long",
         [&] { ImplicitSolver().solve(dynamics, tight.position.flat(), fitting.velocity.flat(), 0.01); }},
