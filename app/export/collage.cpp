@@ -71,7 +71,11 @@ void list_scene(const Simulation& simulation, render::DrawList& list) {
 
 Collage::Collage(std::string_view title, std::size_t cells, std::size_t columns, glm::ivec2 size,
                  bool transparent, render::Quality quality)
-    : title_(plot::letters_of(title)), columns_(static_cast<int>(columns)), quality_(quality), size_(size), lists_(cells) {
+    : title_(plot::letters_of(title)),
+      columns_(static_cast<int>(columns)),
+      quality_(quality),
+      size_(size),
+      lists_(cells) {
   const glm::ivec2 grid(columns, (cells + columns - 1) / columns);
   if (std::min(size.x / grid.x, size.y / grid.y) < 8)
     throw sim::InputError(

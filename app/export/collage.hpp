@@ -19,7 +19,8 @@ class Collage {
   };
 
   // Throws sim::InputError if the cells do not fit.
-  Collage(std::string_view title, std::size_t cells, std::size_t columns, glm::ivec2 size, bool transparent, render::Quality quality);
+  Collage(std::string_view title, std::size_t cells, std::size_t columns, glm::ivec2 size, bool transparent,
+          render::Quality quality);
 
   sim::Image compose(std::span<const Cell> cells, const Orbit& orbit, double time);
 

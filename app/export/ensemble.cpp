@@ -179,7 +179,8 @@ std::vector<std::string> Ensemble::write_frames(const std::function<void()>& aft
             .title;
     collage.emplace(title + (is_sweep ? "" : ", two futures"),
                     arrangement_ == Arrangement::ghost ? 1 : members_.size(), columns_,
-                    glm::ivec2(options_.width, options_.height), options_.transparent, options_.quality_of_files());
+                    glm::ivec2(options_.width, options_.height), options_.transparent,
+                    options_.quality_of_files());
   }
   std::optional<FrameWriter> pictures;
   if (options_.wants_pictures()) pictures.emplace(options_.picture_options(first.simulation()));

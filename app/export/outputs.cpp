@@ -194,7 +194,10 @@ void Outputs::collect_picture() {
 void Outputs::draw(const Simulation& simulation, const Orbit& orbit) {
   collect_picture();
   painter_->draw(simulation, orbit,
-                 {.width = options_.width, .height = options_.height, .quality = options_.quality_of_files(), .transparent = options_.transparent});
+                 {.width = options_.width,
+                  .height = options_.height,
+                  .quality = options_.quality_of_files(),
+                  .transparent = options_.transparent});
 }
 
 void Outputs::write_still(const Simulation& simulation, const Orbit& orbit) {

@@ -20,9 +20,9 @@ struct RunOptions {
   int width = 1280, height = 720;
   bool transparent = false;
   std::optional<render::Quality> quality;  // if there is none, files have the full one, and a window its own
-  std::int64_t skipped_frames = 0;  // simulated at the start, but not written
-  FilePlan other_files;             // what the command reads and writes besides
-  std::optional<double> from, at;   // s: where the outputs start, and the time of the still
+  std::int64_t skipped_frames = 0;         // simulated at the start, but not written
+  FilePlan other_files;                    // what the command reads and writes besides
+  std::optional<double> from, at;          // s: where the outputs start, and the time of the still
   std::optional<std::int64_t> still_frame;
 
   // Each throws sim::InputError if the value is out of range.
