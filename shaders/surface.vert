@@ -62,7 +62,7 @@ uniform bool has_motions;
 
 vec3 rotated(vec4 q, vec3 v) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 
-// Kavan, Collins, Žára and O'Sullivan, "Geometric Skinning with Approximate Dual Quaternion Blending", 2008.
+// Kavan, Collins, Zara and O'Sullivan, "Geometric Skinning with Approximate Dual Quaternion Blending", 2008.
 void skin(inout vec3 point, inout vec3 direction) {
   mat4 matrix = mat4(0.0);
   vec4 real = vec4(0.0);
@@ -96,7 +96,7 @@ void main() {
   skin(point, direction);
 #endif
   world_position = (model * vec4(point, 1.0)).xyz;
-  world_normal = normalize(cofactors(mat3(model)) * direction + 1e-30);
+  world_normal = normalize(cofactors(mat3(model)) * direction + 1e-18);
   surface_uv = uv;
   surface_emission_uv = emission_uv;
   surface_normal_uv = normal_uv;

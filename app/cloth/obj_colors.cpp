@@ -6,7 +6,7 @@
 #include <glm/gtc/color_space.hpp>
 #include <set>
 
-#include "sim/core/error.hpp"
+#include "sim/core/limits.hpp"
 #include "sim/io/image.hpp"
 #include "sim/io/input_file.hpp"
 #include "sim/io/mtl_file.hpp"
@@ -88,18 +88,16 @@ class ObjColors {
 
   // The line is one name with spaces in it, or else several names.
   void read_libraries(const std::string& names, int line) {
-    std::error_code error;
-    const bool is_one = fs::exists(named_file(path_, names), error) ||
-                        sim::lower_case(names).find(".mtl ") == std::string::npos;
+    const bool is_one = sim::lower_case(names).find(".mtl ") == std::string::npos;
     for (const std::string_view name :
          is_one ? std::vector<std::string_view>{names} : sim::split(names, ' ')) {
-      const fs::path library = named_file(path_, std::string(name));
       try {
+        const fs::path library = named_file(path_, std::string(name));
         const sim::MtlFile read = sim::read_mtl_file(sim::read_file(library), library.string());
         warnings_.insert(warnings_.end(), read.warnings.begin(), read.warnings.end());
         for (const auto& [key, material] : read.materials)
           materials_.emplace(key, Material{material, library});
-      } catch (const sim::InputError& failure) {
+      } catch (const std::runtime_error& failure) {  // on Windows, also for a name that is not UTF-8
         warn(path_, line, fmt::format("{}; drawing the mesh without those materials", failure.what()));
         lacks_a_library_ = true;
       }
@@ -127,14 +125,18 @@ class ObjColors {
     const auto [entry, is_new] =
         textures_.try_emplace({material.library, material.image, material.is_clamped}, -1);
     if (!is_new) return entry->second;
-    const fs::path path = named_file(material.library, material.image);
     try {
+      const fs::path path = named_file(material.library, material.image);
       sim::Image image = sim::decode_image(sim::read_file(path), path.string());
+      // The renderer holds a copy of each, and its smaller versions.
+      const double bytes = texture_bytes_ + 2.5 * static_cast<double>(image.bytes.size());
+      sim::limits::require_memory(bytes, "the mesh's textures");
+      texture_bytes_ = bytes;
       const auto wrap = material.is_clamped ? render::Texture::Wrap::clamp : render::Texture::Wrap::repeat;
       entry->second = static_cast<int>(print_.textures.size());
       print_.textures.push_back(std::make_shared<render::Texture>(
           render::Texture{image.width, image.height, std::move(image.bytes), wrap, wrap}));
-    } catch (const sim::InputError& failure) {
+    } catch (const std::runtime_error& failure) {
       warn(material.library, material.image_line,
            fmt::format("{}; drawing without that texture", failure.what()));
     }
@@ -172,6 +174,7 @@ class ObjColors {
   std::set<std::string> warned_;
   std::map<std::string, Material> materials_;
   std::map<std::tuple<fs::path, std::string, bool>, int> textures_;
+  double texture_bytes_ = 0;
   bool lacks_a_library_ = false;
   render::Print print_;
 };

@@ -5,6 +5,7 @@
 
 #include "app/export/csv.hpp"
 #include "app/export/file_plan.hpp"
+#include "app/export/sweep.hpp"
 #include "app/simulation/input_files.hpp"
 #include "app/terminal/progress.hpp"
 #include "app/terminal/streams.hpp"
@@ -92,15 +93,9 @@ Chart convergence_chart(std::span<const Convergence> results, const std::string&
 void converge_command(const Recording& start, const std::vector<Variation>& variations,
                       const StudyOptions& options, const ConvergeOutputs& outputs) {
   if (!outputs.plot.empty()) check_chart_name(outputs.plot);
-  const std::shared_ptr<const SceneType> type = start.type();
   FilePlan files;
   std::vector<std::pair<std::string, Recording>> cases;  // all are tried before any is run
-  for (std::vector<Assignment>& varied : combinations_of(variations)) {
-    Recording own = start;
-    for (Assignment& assignment : varied) {
-      assignment.name = type->declaration.solver_name(assignment.name);
-      own.assignments.push_back(assignment);
-    }
+  for (auto& [own, varied] : varied_runs(start, variations)) {
     const Simulation first = Player(own).simulation;
     files.reads(input_files(own, first));
     cases.emplace_back(label_of(varied, first), std::move(own));

@@ -26,13 +26,13 @@ constexpr double least_clearance = 3;
 // Of a closed form in double precision, as a share of the quantity.
 constexpr double exact_accuracy = 1e-14;
 
-std::size_t place_of_probe(const Declaration& scene, const std::string& name) {
-  std::vector<std::string> names;
-  for (const Probe& probe : scene.probes) names.push_back(probe.name);
-  const std::size_t place = std::ranges::find(names, name) - names.begin();
-  sim::require(place < names.size(), "{} has no probe {}{}", scene.name, sim::in_quotes(name),
-               sim::suggestion(name, names));
-  return place;
+// From such an event on, every level would be the same run.
+void refuse_changes_of(const Recording& recording, const std::string& name) {
+  for (const auto& [step, event] : recording.events) {
+    sim::require(std::ranges::count(assignments_of(event), name, &Assignment::name) == 0,
+                 "the recording changes {} at step {}, so the study cannot choose it; remove that event",
+                 name, step);
+  }
 }
 
 std::vector<double> picked(std::span<const double> values, std::span<const std::size_t> places) {
@@ -126,9 +126,9 @@ Study::Criterion Study::criterion_for(const Simulation& start) const {
   const bool has_exact = !yardsticks.empty() && std::ranges::count(yardsticks, "", &Yardstick::exact) == 0;
   std::vector<std::string> names;
   for (const auto& [name, exact_name] : yardsticks) {
-    criterion.probes.push_back(place_of_probe(scene, name));
+    criterion.probes.push_back(scene.place_of_probe(name));
     if (has_exact && options_.reference != finer)
-      criterion.exact_probes.push_back(place_of_probe(scene, exact_name));
+      criterion.exact_probes.push_back(scene.place_of_probe(exact_name));
     const std::string& unit = scene.probes[criterion.probes.back()].unit;
     criterion.unit = names.empty() || unit == criterion.unit ? unit : "";
     names.push_back(name);
@@ -209,6 +209,8 @@ Convergence Study::measure(const Recording& start) {
   const Simulation first = Player(start).simulation;
   warn_of_each(first.scene().warnings());
   const Criterion criterion = criterion_for(first);
+  for (const std::string& name : {criterion.substeps_name, criterion.integrator_name})
+    refuse_changes_of(start, name);
   Convergence result{.label = criterion.integrator_name.empty()
                                   ? first.declaration().name
                                   : to_text(first.settings().named(criterion.integrator_name)),

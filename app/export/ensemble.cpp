@@ -42,6 +42,8 @@ Ensemble::Ensemble(std::vector<ComparedRun> runs, Arrangement arrangement, std::
     const Simulation& start = playback.simulation();
     const RunOptions own = options.in_frames(playback.recording(), start);
     own.check(start);
+    if ((options.from || options.at) && !members_.empty() && playback.fps() != members_[0].playback.fps())
+      throw sim::InputError("the runs have different frame rates, so --from and --at need --fps");
     const std::int64_t frames = own.frames_for(playback.recording(), start);
     // The longest run says which frames are written, so that a still is of the very end.
     if (frames > frames_) options_ = own;

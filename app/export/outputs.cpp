@@ -94,7 +94,7 @@ void RunOptions::check(const Simulation& simulation) const {
     check_chart_name(plot);
     if (simulation.declaration().probes.empty()) refuse("--plot", "probes");
   }
-  require_probes(simulation.declaration(), probes);
+  for (const std::string& name : probes) simulation.declaration().place_of_probe(name);
   sim::limits::require_image_size(width, height);
 }
 

@@ -79,16 +79,6 @@ std::vector<std::string> default_probes(const Declaration& scene, bool is_sweep)
   return names;
 }
 
-void require_probes(const Declaration& scene, std::span<const std::string> names) {
-  std::vector<std::string> known;
-  for (const Probe& probe : scene.probes) known.push_back(probe.name);
-  for (const std::string& name : names) {
-    if (std::ranges::count(known, name) == 0)
-      throw sim::InputError(fmt::format("{} has no probe {}{}", scene.name, sim::in_quotes(name),
-                                        sim::suggestion(name, known)));
-  }
-}
-
 std::string axis_label(const Declaration& scene, std::span<const std::string> names) {
   if (names.empty()) return "";
   const std::string unit = unit_of_probe(scene, names[0]);

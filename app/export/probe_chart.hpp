@@ -9,8 +9,6 @@ namespace kinelab::app {
 // Those that the window plots against time. A sweep has a curve for each run, so it takes only the last probe
 // of each plot.
 std::vector<std::string> default_probes(const Declaration& scene, bool is_sweep);
-// Throws sim::InputError, with the nearest name, for one that the scene does not have.
-void require_probes(const Declaration& scene, std::span<const std::string> names);
 
 // Such as "energy (J)", for an axis that these probes share.
 std::string axis_label(const Declaration& scene, std::span<const std::string> names);

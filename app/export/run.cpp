@@ -8,9 +8,23 @@ namespace kinelab::app {
 
 namespace {
 
-// Gives any warnings about what was written.
-std::vector<std::string> write_frames(Playback& playback, std::int64_t frames, const RunOptions& options,
-                                      const std::function<void()>& after_frame) {
+struct SingleRun {
+  SingleRun(const Recording& recording, const RunOptions& asked)
+      : playback(recording, asked), options(asked.in_frames(recording, playback.simulation())) {
+    options.check(playback.simulation());
+    frames = options.frames_for(recording, playback.simulation());
+    files = options.plan(recording, playback.simulation(), frames);
+  }
+  // Gives any warnings about what was written.
+  std::vector<std::string> write_frames(const std::function<void()>& after_frame);
+
+  Playback playback;
+  RunOptions options;
+  std::int64_t frames = 0;
+  FilePlan files;
+};
+
+std::vector<std::string> SingleRun::write_frames(const std::function<void()>& after_frame) {
   Outputs outputs(options, playback.simulation(), frames, !may_change_parameters(playback.recording()));
   try {
     for (std::int64_t frame = 0; frame < frames; ++frame) {
@@ -31,45 +45,37 @@ std::vector<std::string> write_frames(Playback& playback, std::int64_t frames, c
 std::vector<std::string> run(const Recording& recording, const RunOptions& asked,
                              const std::function<void()>& after_frame) {
   if (recording.arrangement != Arrangement::none) return Ensemble(recording, asked).run(after_frame);
-  Playback playback(recording, asked);
-  const RunOptions options = asked.in_frames(recording, playback.simulation());
-  options.check(playback.simulation());
-  const std::int64_t frames = options.frames_for(recording, playback.simulation());
-  FilePlan files = options.plan(recording, playback.simulation(), frames);
-  files.check();
-  std::vector<std::string> warnings = write_frames(playback, frames, options, after_frame);
-  std::ranges::move(files.stale_frames(), std::back_inserter(warnings));
+  SingleRun single(recording, asked);
+  single.files.check();
+  std::vector<std::string> warnings = single.write_frames(after_frame);
+  std::ranges::move(single.files.stale_frames(), std::back_inserter(warnings));
   return warnings;
 }
 
 void run_command(const Recording& recording, const RunOptions& asked) {
   if (recording.arrangement != Arrangement::none)
     return Ensemble(recording, asked).run_command(recording.scene);
-  Playback playback(recording, asked);
-  const RunOptions options = asked.in_frames(recording, playback.simulation());
-  options.check(playback.simulation());
-  const std::int64_t frames = options.frames_for(recording, playback.simulation());
-  FilePlan files = options.plan(recording, playback.simulation(), frames);
-  files.check_command();
+  SingleRun single(recording, asked);
+  single.files.check_command();
   NewWarnings warnings;
   const auto pass_on_warnings = [&] {
-    warn_of_each(warnings.among(playback.simulation().scene().warnings()));
+    warn_of_each(warnings.among(single.playback.simulation().scene().warnings()));
   };
   pass_on_warnings();
-  warn_of_late_presses(options.presses, frames);
+  warn_of_late_presses(asked.presses, single.frames);
   std::vector<std::string> last_warnings;
   try {
-    Progress progress(recording.scene, frames);
-    last_warnings = write_frames(playback, frames, options, [&] {
+    Progress progress(recording.scene, single.frames);
+    last_warnings = single.write_frames([&] {
       pass_on_warnings();
       progress.advance();
     });
   } catch (const sim::Diverged&) {
-    warn_of_each(files.stale_frames());
+    warn_of_each(single.files.stale_frames());
     throw;
   }
   warn_of_each(last_warnings);
-  warn_of_each(files.stale_frames());
+  warn_of_each(single.files.stale_frames());
 }
 
 }  // namespace kinelab::app

@@ -1,13 +1,12 @@
 #include "app/python/drawing.hpp"
 
-#include <unistd.h>
-
 #include <atomic>
 #include <future>
 #include <mutex>
 
 #include "app/export/painter.hpp"
 #include "app/window/window.hpp"
+#include "platform/process.hpp"
 #include "sim/core/limits.hpp"
 
 namespace kinelab::python {
@@ -16,8 +15,8 @@ namespace {
 
 // A driver's threads and connections do not come along through fork(), and it would wait for them for ever.
 void require_own_driver() {
-  static const pid_t first_to_draw = getpid();
-  if (first_to_draw == getpid()) return;
+  static const int first_to_draw = platform::process_id();
+  if (first_to_draw == platform::process_id()) return;
   throw std::runtime_error(
       "a forked process cannot draw once its parent has; start it with multiprocessing's method 'spawn'");
 }

@@ -102,6 +102,16 @@ const Parameter* Declaration::find(std::string_view parameter) const {
   return found == parameters.end() ? nullptr : &*found;
 }
 
+std::size_t Declaration::place_of_probe(std::string_view probe_name) const {
+  std::vector<std::string> names;
+  for (const Probe& candidate : probes) {
+    if (candidate.name == probe_name) return names.size();
+    names.push_back(candidate.name);
+  }
+  throw sim::InputError(fmt::format("{} has no probe {}{}", name, sim::in_quotes(probe_name),
+                                    sim::suggestion(probe_name, names)));
+}
+
 const Preset& Declaration::preset(std::string_view preset_name) const {
   std::vector<std::string> names;
   for (const Preset& candidate : presets) {

@@ -111,6 +111,8 @@ struct Declaration {
   // A scene file has `dt`, `substeps` and `integrator` in its world, as `world.dt`. Other names stay as they
   // are.
   std::string solver_name(std::string_view parameter) const;
+  // Throws sim::InputError, with the nearest name, if there is no such probe.
+  std::size_t place_of_probe(std::string_view probe_name) const;
   // Throws sim::InputError, with the nearest name, if there is none of this one.
   const Preset& preset(std::string_view preset_name) const;
 };

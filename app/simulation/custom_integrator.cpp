@@ -22,9 +22,13 @@ SceneType with_custom_integrator(SceneType type, std::shared_ptr<const sim::Cust
 void start_with_integrator(Recording& recording, std::shared_ptr<const sim::CustomIntegrator> integrator) {
   const std::string name = recording.type()->declaration.solver_name("integrator");
   // The others keep their places, by which an error finds its line.
-  for (Assignment& assignment : recording.assignments) {
-    if (assignment.name == name) assignment.value = integrator->name();
-  }
+  const auto replace_in = [&](std::vector<Assignment>& assignments) {
+    for (Assignment& assignment : assignments) {
+      if (assignment.name == name) assignment.value = integrator->name();
+    }
+  };
+  replace_in(recording.assignments);
+  for (Recording::OtherRun& other : recording.others) replace_in(other.assignments);
   recording.integrator = std::move(integrator);
 }
 

@@ -31,10 +31,15 @@ void add_preset(const Declaration& scene, const std::string& preset, std::vector
 Recording with_options(Recording start, const StartOptions& options) {
   const std::shared_ptr<const SceneType> type = start.type();
   const auto add_options = [&](std::vector<Assignment>& assignments) {
+    const auto own_count = std::ssize(assignments);
     if (!options.preset.empty()) add_preset(type->declaration, options.preset, assignments);
     assignments.insert(assignments.end(), options.assignments.begin(), options.assignments.end());
     for (Assignment& assignment : assignments)
       assignment.name = type->declaration.solver_name(assignment.name);
+    if (!start.swept.empty() && std::ranges::count(assignments.begin() + own_count, assignments.end(),
+                                                   start.swept, &Assignment::name) > 0)
+      throw sim::InputError(fmt::format(
+          "the recording is a sweep of {}, so setting that would make its runs alike", start.swept));
   };
   add_options(start.assignments);
   for (Recording::OtherRun& other : start.others) add_options(other.assignments);

@@ -16,7 +16,8 @@ struct Piercing {
 std::optional<Piercing> piercing_of(glm::dvec3 from, glm::dvec3 to, const glm::dmat3& corners);
 
 // A hierarchy of boxes round a mesh's triangles, for the work that is done once, before a scene starts. It
-// keeps a reference to the mesh.
+// keeps a reference to the mesh. Contact's own tree will not do here: it works on a world's moving particles,
+// and gives only the pairs that are near, not those that have already crossed.
 class TriangleTree {
  public:
   struct Bounds {

@@ -8,7 +8,7 @@
 #include "sim/contact/closest.hpp"
 #include "sim/contact/contact_mesh.hpp"
 #include "sim/contact/triangle_tree.hpp"
-#include "sim/springs/checks.hpp"
+#include "sim/core/interruption.hpp"
 
 namespace kinelab::sim {
 
@@ -27,7 +27,8 @@ class Untangler {
         modelled_(mesh.positions),
         tree_(mesh),
         fans_(mesh.positions.size(), mesh.triangles),
-        is_suspect_(mesh.positions.size(), true) {
+        is_suspect_(mesh.positions.size(), true),
+        most_crossings_(3 * mesh.triangles.size() + 100) {
     for (std::uint32_t i = 0; i < mesh.positions.size(); ++i) {
       double sum = 0;
       for (const glm::ivec2 rim : fans_.of(i)) sum += distance(mesh.positions[rim.x], mesh.positions[rim.y]);
@@ -41,10 +42,10 @@ class Untangler {
     find_crossings();
     if (crossings_.empty()) return true;
     // With more than this, it is making the tangle worse.
-    const std::size_t most_crossings = 3 * crossings_.size() + 100;
+    most_crossings_ = std::min(most_crossings_, 3 * crossings_.size() + 100);
     is_suspect_.assign(is_suspect_.size(), false);
     for (int step = 0; !crossings_.empty(); ++step) {
-      if (step == most_steps || crossings_.size() > most_crossings) return false;
+      if (step == most_steps || crossings_.size() > most_crossings_) return false;
       shorten_lines();
       limit_strain();
       find_crossings();
@@ -63,14 +64,15 @@ class Untangler {
   };
 
   // Calls visit(a, b) and visit(b, a) for the triangles that may be within this share of an edge of each
-  // other, if either has a suspect corner.
+  // other, if either has a suspect corner. It stops once there are too many crossings.
   void for_each_pair(double share, const auto& visit) const {
     const auto is_suspect = [&](std::uint32_t triangle) {
       const glm::uvec3 corner = mesh_.triangles[triangle];
       return is_suspect_[corner.x] || is_suspect_[corner.y] || is_suspect_[corner.z];
     };
-    for (std::uint32_t a = 0; a < mesh_.triangles.size(); ++a) {
+    for (std::uint32_t a = 0; a < mesh_.triangles.size() && crossings_.size() <= most_crossings_; ++a) {
       if (!is_suspect(a)) continue;
+      if (a % 64 == 0) Interruption::allow();
       const auto margin = static_cast<float>(share * spacing_[mesh_.triangles[a].x]);
       tree_.for_each_in({tree_.bounds(a).low - margin, tree_.bounds(a).high + margin}, [&](std::uint32_t b) {
         if (b <= a && is_suspect(b)) return;
@@ -127,6 +129,8 @@ class Untangler {
       add(own[crossing.first], (1 - crossing.at.share) * slope);
       add(own[(crossing.first + 1) % 3], crossing.at.share * slope);
       for (int i = 0; i < 3; ++i) add(mesh_.triangles[crossing.pierced][i], -crossing.at.weights[i] * slope);
+      // Its slopes may cancel, so that it does not move. It must be found again all the same.
+      for (int i = 0; i < 3; ++i) is_suspect_[own[i]] = true;
       edge += spacing_[own[crossing.first]] / static_cast<double>(crossings_.size());
     }
     for (std::size_t pass = 0, grown = 0; pass < spreading_passes; ++pass) {
@@ -218,16 +222,11 @@ class Untangler {
   std::vector<double> spacing_;   // the mean edge round each vertex
   std::vector<bool> is_suspect_;  // for each vertex; two triangles that have none are known to be apart
   std::vector<Crossing> crossings_;
+  std::size_t most_crossings_;  // with more it gives up; at first, enough for every edge to cross something
 };
 
 }  // namespace
 
 bool untangle(TriangleMesh& mesh) { return Untangler(mesh).run(); }
-
-TriangleMesh untangled(const TriangleMesh& mesh) {
-  require_valid(Shape{mesh.positions, {}, mesh.triangles});
-  TriangleMesh result = mesh;
-  return untangle(result) ? result : mesh;
-}
 
 }  // namespace kinelab::sim

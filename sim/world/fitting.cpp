@@ -1,11 +1,20 @@
-// The garments are simulated for a moment, as a limp and weightless net in a thick fluid. The skin pushes
-// them out, and the same contact as ever keeps them from crossing.
+// What is done to a mesh before it becomes cloth.
 #include <kinelab/world.hpp>
 
 #include "sim/contact/enclosing.hpp"
+#include "sim/contact/untangling.hpp"
+#include "sim/springs/checks.hpp"
 
 namespace kinelab::sim {
 
+TriangleMesh untangled(const TriangleMesh& mesh) {
+  require_valid(Shape{mesh.positions, {}, mesh.triangles});
+  TriangleMesh result = mesh;
+  return untangle(result) ? result : mesh;
+}
+
+// The garments are simulated for a moment, as a limp and weightless net in a thick fluid. The skin pushes
+// them out, and the same contact as ever keeps them from crossing.
 std::vector<TriangleMesh> fitted_over(const SkinDef& skin, std::vector<TriangleMesh> garments) {
   constexpr int most_steps = 30;
   constexpr float settled = 2e-4F;  // m, in a step

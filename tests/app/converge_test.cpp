@@ -53,7 +53,11 @@ TEST(Converge, FindsTheTextbooksOrdersAndSaysAgainstWhat) {
 }
 
 TEST(Converge, RefusesWhatItCannotMeasure) {
+  const TemporaryFolder folder;
+  const std::string recording = folder.write(
+      "a.toml", "version = 1\nscene = 'pendulum'\nevents = [{step = 3, set = {substeps = '2'}}]");
   const std::pair<std::vector<std::string>, std::string> cases[] = {
+      {{recording}, "changes substeps at step 3"},
       {{"mocap"}, "no step to shorten"},
       {{"fluid"}, "name some probes"},
       {{"rope", "--reference", "exact"}, "no exact solution"},

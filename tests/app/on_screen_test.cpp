@@ -175,6 +175,30 @@ TEST(OnScreen, AChangedParameterGetsAColumnAfterTheOthers) {
   EXPECT_THAT(column(read_table(folder / "a.csv"), "drag"), ElementsAre(0.6, 0.6, 3));
 }
 
+TEST(Sweep, TakesTheShortNamesOfASceneFilesSolver) {
+  const Outcome outcome =
+      run_kinelab({"sweep", "atwood", "--vary", "substeps=30,40", "--frames", "1", "--csv", "-"});
+  EXPECT_THAT(outcome.output,
+              AllOf(testing::StartsWith("world.substeps,"), HasSubstr("\n30,0,"), HasSubstr("\n40,0,")));
+}
+
+TEST(Sweep, RefusesWhatWouldMakeItsRunsAlikeOrPutThemOutOfStep) {
+  const TemporaryFolder folder;
+  const std::string saved = folder.write("a.toml",
+                                         "version = 3\nscene = 'rope'\ncompare = 'sweep'\nswept = 'drag'\n"
+                                         "set = {drag = '1'}\n[[other]]\nset = {drag = '2'}");
+  EXPECT_THAT(run_kinelab({"run", saved, "--set", "drag=5", "--csv", "-"}).errors,
+              HasSubstr("a sweep of drag"));
+
+  const std::string clip = source_path("tests/samples/arm.bvh");
+  const std::string slower =
+      folder.write("b.bvh", replaced(sim::read_file(clip), "Frame Time: 0.", "Frame Time: 1."));
+  EXPECT_THAT(
+      run_kinelab({"sweep", "mocap", "--vary", "file=" + clip + "," + slower, "--from", "0", "--csv", "-"})
+          .errors,
+      HasSubstr("need --fps"));
+}
+
 TEST(Collage, CropsNothingAndItsLettersGrowWithIt) {
   const Recording sweep{.scene = "rope",
                         .assignments = {{"drag", "1"}},

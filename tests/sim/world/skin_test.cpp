@@ -284,6 +284,16 @@ TEST(Untangling, PartsLayersThatWeaveThroughEachOtherSoThatContactCanHoldThem) {
   EXPECT_THAT(world.warnings(), testing::Each(testing::Not(HasSubstr("pinched"))));
 }
 
+TEST(Untangling, GivesUpOnASoupOfTrianglesAndLeavesItAsItWas) {
+  TriangleMesh soup;
+  for (std::uint32_t i = 0; i < 30'000; ++i) {  // each of these crosses thousands of the others
+    const auto n = static_cast<float>(i);
+    soup.positions.emplace_back(std::sin(1.1F * n), std::sin(2.3F * n), std::sin(3.7F * n));
+    if (i % 3 == 0) soup.triangles.emplace_back(i, i + 1, i + 2);
+  }
+  EXPECT_TRUE(untangled(soup).positions == soup.positions);
+}
+
 TEST(Untangling, LeavesASoundMeshAloneAndRefusesABrokenOne) {
   TriangleMesh mesh = tube(0.1F);
   append(tube(0.1001F), mesh);
