@@ -59,7 +59,9 @@ class ObjColors {
 
   std::shared_ptr<const render::Print> read() {
     for (const auto& [label, line] : file_.line_of_label) {
-      if (label.starts_with("mtllib ")) read_libraries(label.substr(7), line);
+      if (!label.starts_with("mtllib ")) continue;
+      names_a_library_ = true;
+      read_libraries(label.substr(7), line);
     }
     const std::map<std::size_t, render::Color> painted = vertex_colors(file_);
     if (painted.empty() && materials_.empty()) return {};
@@ -112,7 +114,7 @@ class ObjColors {
           materials_, [&](const auto& entry) { return sim::equal_ignoring_case(entry.first, name); });
     }
     if (found != materials_.end()) return &found->second;
-    if (!lacks_a_library_) {
+    if (names_a_library_ && !lacks_a_library_) {
       warn(
           path_, file_.line_of_label.at(label),
           fmt::format("no `mtllib` has the material {}; drawing its faces without it", sim::in_quotes(name)));
@@ -175,7 +177,7 @@ class ObjColors {
   std::map<std::string, Material> materials_;
   std::map<std::tuple<fs::path, std::string, bool>, int> textures_;
   double texture_bytes_ = 0;
-  bool lacks_a_library_ = false;
+  bool names_a_library_ = false, lacks_a_library_ = false;
   render::Print print_;
 };
 

@@ -4,6 +4,7 @@
 #include <complex>
 #include <glm/geometric.hpp>
 #include <map>
+#include <utility>
 
 #include "app/cloth/weave.hpp"
 
@@ -101,11 +102,13 @@ class Relaxation {
       flat_length += std::abs(side(points_, t, 0));
     }
     for (Flat& point : points_) point *= true_length / std::max(flat_length, 1e-30);
+    before_ = points_;
   }
 
   // The fit is by conjugate gradients, and need not be exact, since the next round goes on from it.
   void round() {
-    constexpr int iterations = 30;
+    constexpr int iterations = 12;
+    coast();
     std::vector<Flat> residual(points_.size()), pull;
     for (std::size_t t = 0; t < triangles_.size(); ++t) {
       Flat turn;
@@ -133,6 +136,12 @@ class Relaxation {
   }
 
  private:
+  // A long strip bends only a little in each round, so the layout keeps most of its last move.
+  void coast() {
+    constexpr double momentum = 0.8;
+    for (std::size_t p = 0; p < points_.size(); ++p)
+      points_[p] += momentum * (points_[p] - std::exchange(before_[p], points_[p]));
+  }
   // Side i runs from corner i to the next.
   Flat side(const std::vector<Flat>& values, std::size_t t, int i) const {
     return values[triangles_[t][(i + 1) % 3]] - values[triangles_[t][i]];
@@ -148,6 +157,7 @@ class Relaxation {
   }
 
   std::vector<Flat>& points_;
+  std::vector<Flat> before_;  // the points, a round ago
   const std::vector<glm::uvec3>& triangles_;
   std::vector<std::array<Flat, 3>> true_sides_;
 };
@@ -156,7 +166,7 @@ class Relaxation {
 
 std::vector<glm::vec2> flat_panels(std::span<const glm::vec3> positions,
                                    std::span<const glm::uvec3> triangles, const sim::ObjSurface* file) {
-  constexpr int rounds = 12;
+  constexpr int rounds = 40;
   Panels panels = file != nullptr ? texture_islands(triangles, *file) : Panels();
   if (panels.points.empty()) panels = front_and_back(positions, triangles);
   Relaxation relaxation(positions, triangles, panels);

@@ -100,7 +100,8 @@ class Pendulum : public SceneOf<Pendulum>,
       list.spheres.push_back({at, 0.11F * length(), color});
       bob.trail.draw(render::faded(color, 0.7F), 4, list, pivot);
       render::Label& label = list.labels.add();
-      label.text = bob.method.name();
+      label.text = sim::method_names[static_cast<int>(bob.method.named)];
+      if (bob.method.custom) label.text = bob.method.custom->name();
       if (bob.has_failed) label.text += " failed";
       label.position = pivot - glm::vec3(0, 1.35F * length(), 0);
     });

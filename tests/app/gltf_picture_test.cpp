@@ -100,7 +100,10 @@ TEST_F(GltfPicture, TheSamplesHaveTheirColours) {
   EXPECT_GT(green.g, 150 + green.r);
   const Shown outlined(sample("outline.gltf"));
   EXPECT_TRUE(is_red(pixel(outlined, {0, 0.1F, 0})));
-  EXPECT_TRUE(is_color(pixel(outlined, {0.53F, 0, 0}), {0, 0, 0, 255}));
+  const glm::ivec4 outline = pixel(outlined, {0.53F, 0, 0});
+  EXPECT_LE(std::max({outline.r, outline.g, outline.b}), 56)
+      << "glTF's black reflects 4%, which is 56 in sRGB";
+  EXPECT_EQ(outline.a, 255);
 }
 
 TEST_F(GltfPicture, MaskHidesASurfaceAndItsShadow) {
