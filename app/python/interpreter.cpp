@@ -52,12 +52,12 @@ void stop_other_threads() {
   }
 }
 
-void translate(std::exception_ptr failure) {  // NOLINT(performance-unnecessary-value-param): pybind11's type
+void translate(std::exception_ptr failure) {
   const auto raise = [](py::handle type, const std::exception& error) {
     PyErr_SetObject(type.ptr(), as_text(error.what()).ptr());
   };
   try {
-    std::rethrow_exception(failure);
+    std::rethrow_exception(std::move(failure));
   } catch (const sim::InputError& error) {
     raise(PyExc_ValueError, error);
   } catch (const sim::Diverged& error) {

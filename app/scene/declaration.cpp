@@ -1,5 +1,7 @@
 #include "app/scene/declaration.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/core/error.hpp"

@@ -1,5 +1,7 @@
 #include "app/window/gallery.hpp"
 
+#include <cmath>
+
 #include "app/assets.hpp"
 #include "sim/io/image.hpp"
 

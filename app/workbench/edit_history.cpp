@@ -18,7 +18,7 @@ std::vector<Assignment> assignments_toward(const Settings& from, const Settings&
   for (const std::string& name : names_that_differ(from, to))
     assignments.push_back({name, to_text(to.named(name))});
   // So does one that switches a toggle off, which may have to be on in the end.
-  std::ranges::stable_partition(assignments, [&](const Assignment& set) {
+  std::stable_partition(assignments.begin(), assignments.end(), [&](const Assignment& set) {
     return set.name == asked || !to.declaration().find(set.name)->switches_off.empty();
   });
   for (const Assignment& change : to.changes()) {

@@ -20,7 +20,7 @@ class EditHistory {
   // others may have followed it.
   void note_change(const Settings& before, const Settings& after, const std::string& asked);
   // Between these two, the changes of one parameter, or those of the mouse, are one edit.
-  void begin_drag() { drag_.emplace(); }
+  void begin_drag() { drag_ = HeldControl(); }
   void end_drag() { drag_.reset(); }
 
   // Null if there is none.
