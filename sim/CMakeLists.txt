@@ -7,10 +7,14 @@ target_include_directories(kinelab_sim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE
                                               $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(kinelab_sim PUBLIC cxx_std_20)
 
-# Every Highway target is one more compilation of every kernel, so of those that it ranks above NEON only three are
-# kept. The other x86 ones add nothing over these, which a Zen 4 or a Sapphire Rapids runs too, and SVE's vectors
+# Every Highway target is one more compilation of every kernel, so of those that it ranks above plain NEON only three
+# are kept. The other x86 ones add nothing over these, which a Zen 4 or a Sapphire Rapids runs too, and SVE's vectors
 # cannot be members of a struct. Naming what is kept also leaves out the targets of later versions.
-set(disabled_targets "((HWY_NEON-1)&~(HWY_SSE4|HWY_AVX2|HWY_AVX3))")
+set(plain_neon HWY_NEON_WITHOUT_AES)
+if(hwy_VERSION VERSION_LESS 1.1)
+  set(plain_neon HWY_NEON)
+endif()
+set(disabled_targets "((${plain_neon}-1)&~(HWY_SSE4|HWY_AVX2|HWY_AVX3))")
 # With the sanitizers' checks each takes minutes, so they see only AVX2 and plain C++.
 if(KINELAB_SANITIZE)
   string(APPEND disabled_targets "|HWY_SSE4|HWY_AVX3")

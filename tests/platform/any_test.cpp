@@ -32,14 +32,6 @@ TEST(Platform, AFileHasOneNumberUnderEveryName) {
   EXPECT_FALSE(platform::facts_of(folder / "none"));
 }
 
-TEST(Platform, AnUnfinishedFileIsDiscardedWhileItIsOpen) {
-  const TemporaryFolder folder;
-  const OutputFile file(folder / "a");
-  const auto lock = discard_unfinished_files();
-  // Windows may list it until it is closed, but lets nobody open it.
-  EXPECT_FALSE(platform::facts_of(file.working_path()));
-}
-
 TEST(Platform, DenormalsAreFlushedOnlyWhileAskedFor) {
   const auto is_flushed = [] {
     volatile float small = 1e-30F;

@@ -57,5 +57,13 @@ TEST(InputFile, ReadsAFileWhoseSizeIsGivenAsZero) {
   EXPECT_THAT(read_file("/proc/version"), StartsWith("Linux"));
 }
 
+// On Windows it goes only as the process ends, which scripts/trials/use-windows-zip checks.
+TEST(Platform, AnUnfinishedFileIsDiscardedWhileItIsOpen) {
+  const TemporaryFolder folder;
+  const OutputFile file(folder / "a");
+  const auto lock = discard_unfinished_files();
+  EXPECT_FALSE(std::filesystem::exists(file.working_path()));
+}
+
 }  // namespace
 }  // namespace kinelab::sim
