@@ -1,5 +1,5 @@
 # What to draw, as plain data. It knows nothing of OpenGL.
-add_library(kinelab_draw STATIC draw/draw_list.cpp)
+add_library(kinelab_draw STATIC draw/draw_list.cpp draw/letters.cpp)
 kinelab_warnings(kinelab_draw)
 target_include_directories(kinelab_draw PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kinelab_draw PUBLIC glm::glm)

@@ -11,7 +11,7 @@ namespace {
 
 // These are shares of the reach, which is the longer side of what the casters and their shadows cover.
 constexpr glm::vec3 layer_blurs(0.002F, 0.008F, 0.019F);  // standard deviations
-constexpr float margin = 0.07F;
+constexpr float map_margin = 0.07F;
 
 // Where ground_blur.frag reads to either side, in texels. A tap between two texels reads
 // both.
@@ -31,7 +31,7 @@ void GroundShade::update(const DrawList& list, Surfaces& surfaces, Shaders& shad
   const float reach = std::max({shaded.high.x - shaded.low.x, shaded.high.z - shaded.low.z, 1e-3F});
   if (!std::isfinite(reach)) return;
   // The side grows in steps and the map moves by whole texels, so that the shade does not shimmer.
-  const float side = std::exp2(std::ceil(8 * std::log2(reach * (1 + 2 * margin))) / 8);
+  const float side = std::exp2(std::ceil(8 * std::log2(reach * (1 + 2 * map_margin))) / 8);
   const float texel = side / static_cast<float>(map_size);
   const glm::vec3 corner = glm::round((shaded.center() - side / 2) / texel) * texel;
   square_on_ground_ = {corner.x, corner.z, side};

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <codecvt>
 #include <glm/gtc/matrix_transform.hpp>
 
+#include "render/draw/letters.hpp"
 #include "render/embedded.hpp"
 
 namespace kinelab::render {
@@ -55,14 +55,10 @@ void Overlay::bake_font(int pixels) {
 }
 
 float Overlay::write(std::string_view text, glm::vec2 at, Color color) {
-  char32_t letters[200];
-  char32_t* letters_end = letters;
-  const char* text_end = nullptr;
-  std::mbstate_t state{};
-  std::codecvt_utf8<char32_t>().in(state, text.data(), text.data() + text.size(), text_end, letters,
-                                   std::end(letters), letters_end);
+  constexpr int most_letters = 200;
   glm::vec2 pen(at.x, at.y + 0.3F * em_);
-  for (const char32_t letter : std::span(letters, letters_end)) {
+  for (int i = 0; i < most_letters && !text.empty(); ++i) {
+    const char32_t letter = take_letter(text);
     stbtt_aligned_quad quad;
     stbtt_GetPackedQuad(glyphs_.data(), atlas_size_, atlas_size_, glyph_of(letter), &pen.x, &pen.y, &quad, 1);
     quads_.push_back({{quad.x0, quad.y0, quad.x1, quad.y1}, {quad.s0, quad.t0, quad.s1, quad.t1}, color});

@@ -2,10 +2,10 @@
 
 #include <stb_truetype.h>
 
-#include <bit>
 #include <cmath>
 #include <vector>
 
+#include "render/draw/letters.hpp"
 #include "render/embedded.hpp"
 
 namespace kinelab::app::plot {
@@ -31,25 +31,12 @@ double advance_of(char32_t letter) {
   return static_cast<double>(units) * stbtt_ScaleForMappingEmToPixels(inter(), 1);
 }
 
-char32_t take_letter(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const auto length = static_cast<std::size_t>(std::countl_one(lead));
-  bool is_sequence = length >= 2 && length <= 4 && length <= text.size();
-  char32_t letter = lead & (0x7FU >> length);
-  for (std::size_t i = 1; is_sequence && i < length; ++i) {
-    is_sequence = (text[i] & 0xC0) == 0x80;
-    letter = letter << 6 | (text[i] & 0x3F);
-  }
-  text.remove_prefix(is_sequence ? length : 1);
-  return is_sequence ? letter : lead;
-}
-
 }  // namespace
 
 std::u32string letters_of(std::string_view text) {
   std::u32string letters;
   while (!text.empty()) {
-    const char32_t letter = take_letter(text);
+    const char32_t letter = render::take_letter(text);
     const bool is_control = letter < 0x20 || (letter >= 0x7F && letter < 0xA0);
     const bool is_no_letter =
         (letter >= 0xD800 && letter < 0xE000) || letter == 0xFFFE || letter == 0xFFFF || letter > 0x10FFFF;

@@ -12,7 +12,7 @@ namespace kinelab::app::plot {
 // From a line's middle down to its baseline, in ems.
 inline constexpr double baseline_drop = 0.36;
 
-// A byte that is no part of UTF-8 is taken as Latin-1, and what XML cannot hold becomes a space.
+// A byte that is no part of UTF-8 becomes U+FFFD, and what XML cannot hold becomes a space.
 std::u32string letters_of(std::string_view text);
 double text_width(std::u32string_view text, double size);
 // With "…" in place of as much of its middle as is needed. Labels that are alike tend to differ at an end.

@@ -202,7 +202,8 @@ void ContactBatches::start(const Proxies& proxies, std::span<const Contact> cont
           ? 1
           : std::clamp<std::size_t>(std::bit_floor(contacts.size() / least_contacts), 2, most_ranges);
   // Equal ranges roughly match the springs' slabs, so a particle tends to stay in one core's cache.
-  const auto [first, count] = proxies.span_of_bodies();
+  std::uint32_t first = 0, count = 0;
+  std::tie(first, count) = proxies.span_of_bodies();
   const auto size = static_cast<std::uint32_t>((count + wanted - 1) / wanted);
   range_count_ = (count + size - 1) / size;
   for (Group& group : groups_) {
@@ -228,7 +229,7 @@ void ContactBatches::start(const Proxies& proxies, std::span<const Contact> cont
   is_pushed_.assign(marks_.size(), 0);
   sort_into_batches(proxies, contacts, offsets, particles, straddling);
   HWY_DYNAMIC_DISPATCH(note_start)(straddling, particles.data());
-  parallel_chunks(count, size, [&, first = first](std::size_t begin, std::size_t end) {
+  parallel_chunks(count, size, [&](std::size_t begin, std::size_t end) {
     Group& range = groups_[begin / size];
     sort_into_batches(proxies, contacts, offsets, particles, range);
     list_pushed(proxies, first + begin, first + end, range.pushed);

@@ -127,7 +127,7 @@ TEST(ChartFile, PutsAPointLevelWithItsTicksInBothFormats) {
 
 TEST(ChartFile, KeepsAUsersTextAsTextInAnSvg) {
   const std::string svg = chart_file({.title = "</text><b> & \x01 é \xe9 \xff"}, "a.svg");
-  EXPECT_THAT(svg, HasSubstr(">&lt;/text&gt;&lt;b&gt; &amp;   &#233; &#233; &#255;</text>"));
+  EXPECT_THAT(svg, HasSubstr(">&lt;/text&gt;&lt;b&gt; &amp;   &#233; &#65533; &#65533;</text>"));
 }
 
 TEST(ChartLayout, CurvesOfOneLabelShareAColourAndAnEntry) {
