@@ -133,8 +133,8 @@ CLI::App& add_target_command(CLI::App& app, const std::string& name, const std::
                                           {"--force-steps", "force_steps"},
                                           {"--friction", "friction"}}) {
     add_option(command, option, "VALUE", fmt::format("Short for --set {}=VALUE", parameter),
-               [&request, parameter = parameter](const std::string& text) {
-                 request.start.assignments.push_back({parameter, text});
+               [&request, name = parameter](const std::string& text) {
+                 request.start.assignments.push_back({name, text});
                });
   }
   add_option(command, "--preset", "NAME", "Start from one of the scene's presets",
