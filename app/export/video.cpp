@@ -28,7 +28,10 @@ std::vector<std::string> encoding_for(Video::Format format, bool has_alpha) {
         "-f", "gif"};
   }
   // Left alone, ffmpeg converts by BT.601 and does not say so, while players take a large picture for BT.709.
-  const std::string to_bt709 = "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int";
+  // ffmpeg 7 labels the video as its frames are labelled, and earlier ones as the options say.
+  const std::string to_bt709 =
+      "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd+full_chroma_int,"
+      "setparams=color_primaries=bt709:color_trc=bt709";
   std::vector<std::string> words{"-colorspace", "bt709", "-color_primaries", "bt709",
                                  "-color_trc",  "bt709", "-color_range",     "tv"};
   if (format == Video::Format::mp4) {  // the H.264 that players can decode has even sizes
