@@ -2,6 +2,7 @@
 
 #include <GLFW/glfw3.h>
 
+#include <cstdlib>
 #include <string_view>
 
 namespace kinelab::platform {
@@ -23,6 +24,15 @@ bool is_wayland() {
 }
 
 }  // namespace
+
+bool connect_to_desktop() {
+#ifdef GLFW_PLATFORM_WAYLAND
+  // GLFW would try Wayland first, whose library complains on standard error where there is none.
+  if (glfwPlatformSupported(GLFW_PLATFORM_X11) && std::getenv("WAYLAND_DISPLAY") == nullptr)
+    glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
+  return glfwInit() == GLFW_TRUE;
+}
 
 void hint_application(const char* name) {
   glfwWindowHintString(GLFW_X11_CLASS_NAME, name);

@@ -3,8 +3,11 @@
 #include <glm/vec2.hpp>
 #include <optional>
 
-// What GLFW does not do alike on every desktop. It must have been initialised.
+// What GLFW does not do alike on every desktop.
 namespace kinelab::platform {
+
+// Initialises GLFW, which the other functions need. False if there is no desktop.
+bool connect_to_desktop();
 
 // Tells the desktop which program the next window is, so that it finds the icon and the name.
 void hint_application(const char* name);

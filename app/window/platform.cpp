@@ -82,7 +82,7 @@ std::string name_of_typed_key(unsigned character, int place) {
 }
 
 Platform::Platform(glm::vec2 size, float scale) : fixed_scale_(scale) {
-  if (glfwInit() == GLFW_FALSE) fail("there is no display", "'kinelab run' works without one");
+  if (!platform::connect_to_desktop()) fail("there is no display", "'kinelab run' works without one");
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
   glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
