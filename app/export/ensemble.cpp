@@ -1,6 +1,7 @@
 #include "app/export/ensemble.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>
@@ -17,12 +18,6 @@ namespace {
 
 FramePath mesh_frames(const RunOptions& options, std::size_t run) {
   return numbered_frames(numbered_path(options.obj, static_cast<std::int64_t>(run), ""), ".obj");
-}
-
-std::string labels_of(const Settings& settings, const std::vector<std::string>& names) {
-  std::vector<std::string> labels;
-  for (const std::string& name : names) labels.push_back(setting_label(settings, name));
-  return fmt::format("{}", fmt::join(labels, ", "));
 }
 
 }  // namespace
@@ -124,11 +119,7 @@ void Ensemble::advance(std::size_t index, std::int64_t frame) {
 std::vector<Collage::Cell> Ensemble::cells(std::span<const Simulation* const> shown) const {
   const bool is_sweep = arrangement_ == Arrangement::sweep;
   std::vector<std::string> names;
-  if (is_sweep) {
-    for (const Assignment& varied : members_[0].varied) names.push_back(varied.name);
-  } else {
-    names = names_that_differ(shown[1]->settings(), shown[0]->settings());
-  }
+  for (const Assignment& varied : members_[0].varied) names.push_back(varied.name);
   std::vector<Collage::Cell> cells;
   for (std::size_t i = 0; i < members_.size(); ++i) {
     const Member& member = members_[i];
@@ -136,8 +127,8 @@ std::vector<Collage::Cell> Ensemble::cells(std::span<const Simulation* const> sh
     Collage::Cell& cell = cells.emplace_back();
     cell.simulation = shown[i];
     cell.framing = framed.scene().framing(framed.settings());
-    cell.label = labels_of(shown[i]->settings(), names);
-    if (!is_sweep) cell.label = future_name(i) + (names.empty() ? "" : ": ") + cell.label;
+    cell.label = is_sweep ? settings_label(shown[i]->settings(), names)
+                          : future_label(i, shown[0]->settings(), shown[1]->settings());
     cell.has_diverged = !member.failure.empty();
     if (!member.is_running())
       cell.note = fmt::format("{} at {:.2f} s", cell.has_diverged ? "diverged" : "ended", member.time);
@@ -224,7 +215,7 @@ std::vector<std::string> Ensemble::write_frames(const std::function<void()>& aft
     if (*file) (*file)->commit();
   }
   for (const std::string& file : {options_.gltf, options_.bvh}) {
-    if (!file.empty()) warnings.push_back(fmt::format("{} holds only the first run, {}", file, first.name()));
+    if (!file.empty()) warnings.push_back(fmt::format("{} holds only the run with {}", file, first.name()));
   }
   return warnings;
 }

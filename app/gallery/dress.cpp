@@ -211,7 +211,7 @@ SceneType dress_scene() {
   Declaration scene{
       .name = "dress",
       .category = "Cloth",
-      .summary = "A character walks in a dress, a skirt or a cape",
+      .summary = "A character walks in clothes: a dress, a skirt or a cape",
       .advice =
           "Change the fabric as it walks, or rewind and change it to see both. Drop a .glb character, "
           "a .bvh clip or an .obj garment on the window to use your own.",

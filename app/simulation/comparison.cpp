@@ -1,6 +1,7 @@
 #include "app/simulation/comparison.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -44,6 +45,18 @@ std::string future_name(std::size_t run) { return run == 0 ? "changed" : "origin
 // Another file may have taken the parameter away.
 std::string setting_label(const Settings& settings, const std::string& name) {
   return settings.declaration().find(name) ? name + " = " + brief_value(settings, name) : "no " + name;
+}
+
+std::string settings_label(const Settings& settings, const std::vector<std::string>& names) {
+  std::vector<std::string> labels;
+  for (const std::string& name : names) labels.push_back(setting_label(settings, name));
+  return fmt::format("{}", fmt::join(labels, ", "));
+}
+
+std::string future_label(std::size_t run, const Settings& changed, const Settings& original) {
+  const std::vector<std::string> names = names_that_differ(original, changed);
+  return future_name(run) + (names.empty() ? "" : ": ") +
+         settings_label(run == 0 ? changed : original, names);
 }
 
 std::vector<std::string> names_that_differ(const Settings& before, const Settings& now) {

@@ -18,6 +18,10 @@ std::vector<ComparedRun> runs_of(const Recording& recording);
 std::string future_name(std::size_t run);
 // Such as "spring = 200".
 std::string setting_label(const Settings& settings, const std::string& name);
+// The same for several, with commas.
+std::string settings_label(const Settings& settings, const std::vector<std::string>& names);
+// Such as "changed: fabric = silk".
+std::string future_label(std::size_t run, const Settings& changed, const Settings& original);
 // The parameters that both have, with different values.
 std::vector<std::string> names_that_differ(const Settings& before, const Settings& now);
 // One for each of those, such as "spring: 60 → 200 N/m".

@@ -36,7 +36,11 @@ constexpr ExportFormat export_formats[] = {
     {"PNG chart of the probes", ".png", &RunOptions::plot, ExportFormat::Kind::chart},
     {"SVG chart of the probes", ".svg", &RunOptions::plot, ExportFormat::Kind::chart}};
 
-const char* what_is_exported(const Display& display) {
+const char* what_is_exported(const Display& display, const ExportFormat& format) {
+  if (display.mode != Workbench::Mode::single && format.output == &RunOptions::gltf) {
+    return display.mode == Workbench::Mode::sweep ? "A glTF file holds only the sweep's first run."
+                                                  : "A glTF file holds only the changed future.";
+  }
   if (display.mode == Workbench::Mode::sweep)
     return "An export plays every run of the sweep again, at full quality.";
   if (display.mode == Workbench::Mode::branch)
@@ -58,7 +62,7 @@ void post_saving(Runner& runner, const std::string& path,
 }
 
 void ExportPanel::draw(const Display& display, const Orbit& orbit) {
-  paragraph(what_is_exported(display), colors::muted);
+  paragraph(what_is_exported(display, export_formats[format_]), colors::muted);
   ImGui::Spacing();
   draw_options(display);
   ImGui::Spacing();

@@ -204,12 +204,11 @@ void Interface::draw_top_bar(const Area& area) {
   const bool is_slow = !display_.is_paused && display_.achieved_speed < 0.9 * display_.speed;
   if (display_.is_paused) {
     ImGui::TextDisabled("paused");
+  } else if (is_slow) {
+    ImGui::TextColored(colors::warning, "slowed to %.2g× real time", display_.achieved_speed);
+    tooltip("The computer cannot keep up. The time step stays the same");
   } else {
     ImGui::TextDisabled("%.1f ms a frame", 1000 / ImGui::GetIO().Framerate);
-  }
-  if (is_slow) {
-    ImGui::SameLine(0, scaled(14));
-    ImGui::TextColored(colors::warning, "cannot keep up: slowed to %.2g× real time", display_.achieved_speed);
   }
   ImGui::PopClipRect();
   ImGui::SameLine(buttons);

@@ -244,6 +244,11 @@ void ParameterPanel::draw_field(const Parameter& parameter, const Value& value) 
   const bool is_rounded = number != nullptr && (*number != std::floor(*number) || *number >= 1e9);
   const auto typed =
       draw_text(parameter.name, is_rounded ? fmt::format("{:.4g}", *number) : to_text(value), parameter.unit);
+  if (parameter.kind == Kind::file && to_text(value).empty() && !ImGui::IsItemActive()) {
+    const glm::vec2 start = vec(ImGui::GetItemRectMin()) + vec(ImGui::GetStyle().FramePadding);
+    ImGui::GetWindowDrawList()->AddText(im(start), ImGui::GetColorU32(ImGuiCol_TextDisabled),
+                                        "a file's path");
+  }
   if (typed) set(parameter, *typed);
 }
 

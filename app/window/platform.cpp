@@ -33,8 +33,12 @@ namespace {
 // Pixels for each unit of the window's size.
 float pixel_density(GLFWwindow* window) {
   int units = 0, pixels = 0;
-  glfwGetWindowSize(window, &units, nullptr);
-  glfwGetFramebufferSize(window, &pixels, nullptr);
+  // X11 may resize the window between two questions.
+  for (int units_before = -1; units != units_before;) {
+    glfwGetWindowSize(window, &units_before, nullptr);
+    glfwGetFramebufferSize(window, &pixels, nullptr);
+    glfwGetWindowSize(window, &units, nullptr);
+  }
   // In steps, so that the rounding of a size does not make the font anew whenever the window is resized.
   return units > 0
              ? std::max(std::round(8.0F * static_cast<float>(pixels) / static_cast<float>(units)) / 8, 1.0F)
@@ -105,6 +109,7 @@ Platform::Platform(glm::vec2 size, float scale) : fixed_scale_(scale) {
   ImGui::GetIO().IniFilename = nullptr;
   ImGui_ImplGlfw_InitForOpenGL(window_, true);  // it passes each event on to the callbacks above
   ImGui_ImplOpenGL3_Init("#version 330");
+  ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
 Platform::~Platform() {
@@ -170,8 +175,10 @@ void Platform::begin_frame() {
   const float scale = fixed_scale_ > 0 ? fixed_scale_ : platform::main_screen().scale;
   const float density = pixel_density(window_);
   if (scale != scale_ || density != density_) {
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // with the font's texture; the next frame makes them again
+    // Only the font is made again: version 1.86 would take its new buffers to be as large as the old ones.
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
     apply_style(scale_ = scale, density_ = density);
+    ImGui_ImplOpenGL3_CreateFontsTexture();
   }
   for (const int key : tapped_keys_) tell_imgui(key, true);
   ImGui_ImplOpenGL3_NewFrame();

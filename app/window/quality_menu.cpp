@@ -14,6 +14,8 @@ void draw_quality_menu(std::optional<render::Quality>& quality) {
                               {"Medium", "soft shadows", render::Quality::medium},
                               {"Low", "the fastest", render::Quality::low}};
   if (toggle_button("Quality", quality.has_value())) ImGui::OpenPopup("quality");
+  ImGui::SetNextWindowPos({ImGui::GetItemRectMax().x, ImGui::GetItemRectMax().y + scaled(10)},
+                          ImGuiCond_Always, {1, 0});
   if (!ImGui::BeginPopup("quality")) return;
   for (const Level& level : levels) {
     if (ImGui::MenuItem(level.label, level.effect, quality == level.quality)) quality = level.quality;

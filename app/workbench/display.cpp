@@ -1,5 +1,7 @@
 #include "app/workbench/display.hpp"
 
+#include "app/simulation/comparison.hpp"
+
 namespace kinelab::app {
 
 const MotionStatus& Display::motion_of(std::string_view thing) const {
@@ -36,7 +38,10 @@ void Display::fill(const Workbench& workbench) {
     view.list.clear();
     run.simulation().scene().draw(run.simulation().settings(), view.list);
     view.framing = run.simulation().scene().framing(run.simulation().settings());
-    view.label = workbench.label(i);
+    view.label = workbench.mode() == Workbench::Mode::branch
+                     ? future_label(i, workbench.runs()[0].simulation().settings(),
+                                    workbench.runs()[1].simulation().settings())
+                     : workbench.label(i);
     view.failure = run.failure();
     // The row at a restart's own time is from before it.
     view.first_row = restart_time > 0 ? run.history().row_at(restart_time + simulation.dt() / 2) : 0;

@@ -14,6 +14,7 @@ TEST(Gallery, SearchTakesEveryWordAndPutsNamesFirst) {
   EXPECT_EQ(catalogue_names("  ROPE ").at(0), "rope");
   EXPECT_THAT(catalogue_names("wind"), AllOf(testing::Contains("flag"), testing::Contains("hanging-cloth")));
   EXPECT_THAT(catalogue_names("chaos pendulum"), testing::ElementsAre("double-pendulum"));
+  EXPECT_EQ(catalogue_names("clothes").at(0), "dress");
   EXPECT_THAT(catalogue_names("pendulum %s"), testing::IsEmpty());
 }
 
