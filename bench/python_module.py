@@ -48,7 +48,7 @@ def two_threads() -> None:
     start = kinelab.open("rope")  # which is too small to share its own work among threads
 
     def work() -> None:
-        start.copy().step(3000)
+        start.copy().step(40_000)  # long enough for the system to move a thread to the other core
 
     def at_once() -> None:
         other = threading.Thread(target=work)
@@ -56,7 +56,7 @@ def two_threads() -> None:
         work()
         other.join()
 
-    ours, one = least_in_turns(9, at_once, work)
+    ours, one = least_in_turns(3, at_once, work)
     report("Two ropes on two threads", ours, "one after the other", 2 * one, "")
 
 

@@ -1,6 +1,7 @@
 #include "sim/io/mtl_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
