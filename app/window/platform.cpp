@@ -113,6 +113,7 @@ Platform::Platform(glm::vec2 size, float scale) : fixed_scale_(scale) {
 }
 
 Platform::~Platform() {
+  glfwPollEvents();  // on Wayland, GLFW 3.4 may crash as it ends if it has not polled since the last frame
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplGlfw_Shutdown();
   ImGui::DestroyContext();
