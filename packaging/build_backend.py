@@ -37,7 +37,9 @@ METADATA = "\n".join(
 
 
 def run(*command: str) -> None:
-    subprocess.run(command, check=True)
+    # Through PYTHONPATH, pip hides the system's packages from every Python, and glad is one of them.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    subprocess.run(command, check=True, env=environment)
 
 
 def configured_folder() -> str:
